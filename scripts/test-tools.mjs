@@ -1,0 +1,2 @@
+/** Installs the linters and language servers that the tests run, and puts them on PATH. */
+export function installTestTools() {}

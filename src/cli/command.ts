@@ -1,0 +1,28 @@
+import type { ParseArgsConfig } from "node:util";
+import type { HubClient } from "../protocol/client.ts";
+
+export const EXIT = { ok: 0, failed: 1, usage: 2 } as const;
+
+export interface Invocation {
+  positionals: string[];
+  values: Record<string, string | boolean | (string | boolean)[] | undefined>;
+  json: boolean;
+  /** Aborts on Ctrl+C. */
+  signal: AbortSignal;
+  /** The hub for the current directory. It starts on first use and ends with the command. */
+  hub(): HubClient;
+}
+
+/** A subcommand of `pi-hub`. All of them take `--help`, `--json` and `--trust`. */
+export interface Command {
+  name: string;
+  /** What follows the name, such as `[files…] [--keep N]`. */
+  usage: string;
+  summary: string;
+  options?: ParseArgsConfig["options"];
+  /** Resolves with the exit code. */
+  run(invocation: Invocation): Promise<number>;
+}
+
+/** The user's words were wrong. The command's usage is printed after the message. */
+export class UsageError extends Error {}

@@ -1,0 +1,82 @@
+import { parseArgs } from "node:util";
+import { VERSION } from "../install.ts";
+import { errorMessage } from "../platform/text.ts";
+import { HubClient } from "../protocol/client.ts";
+import { refusalData } from "../protocol/refusal.ts";
+import { type Command, EXIT, UsageError } from "./command.ts";
+import { launchHubInProcess } from "./in-process-hub.ts";
+import { SOURCE_COMMANDS } from "./source-commands.ts";
+
+const COMMANDS: Command[] = [...SOURCE_COMMANDS];
+
+const COMMON_OPTIONS = {
+  help: { type: "boolean", short: "h" },
+  json: { type: "boolean" },
+  trust: { type: "boolean" },
+} as const;
+
+const COMMON_HELP = `Options:
+  --json   Print machine-readable output.
+  --trust  Allow this folder's tools to run, for this command alone.
+  --help   Show this text.`;
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on("error", () => process.exit(EXIT.ok));
+
+main(process.argv.slice(2)).then((code) => {
+  process.exitCode = code;
+});
+
+async function main([name, ...args]: string[]): Promise<number> {
+  const command = COMMANDS.find((candidate) => candidate.name === name);
+  if (command) return run(command, args);
+  if (name === "--version" || name === "--help" || name === "-h") {
+    console.log(name === "--version" ? VERSION : overview());
+    return EXIT.ok;
+  }
+  console.error(name === undefined ? overview() : `pi-hub: unknown command "${name}"\n\n${overview()}`);
+  return EXIT.usage;
+}
+
+async function run(command: Command, args: string[]): Promise<number> {
+  const usage = `Usage: pi-hub ${command.name} ${command.usage}`.trim();
+  const interrupt = new AbortController();
+  process.once("SIGINT", () => interrupt.abort(new Error("interrupted")));
+  let client: HubClient | undefined;
+  try {
+    const options = { ...COMMON_OPTIONS, ...command.options };
+    const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
+    if (values.help) {
+      console.log(`${usage}\n\n${command.summary}\n\n${COMMON_HELP}`);
+      return EXIT.ok;
+    }
+    const hub = (): HubClient => {
+      client ??= connect(command.name === "mcp" ? "mcp" : "cli", values.trust === true);
+      return client;
+    };
+    return await command.run({ positionals, values, json: values.json === true, signal: interrupt.signal, hub });
+  } catch (error) {
+    const misuse = error instanceof UsageError || (error instanceof TypeError && "code" in error);
+    const code = refusalData(error)?.code ?? (misuse ? "usage" : "failed");
+    if (args.includes("--json")) console.log(JSON.stringify({ error: { code, message: errorMessage(error) } }));
+    else console.error(`pi-hub ${command.name}: ${errorMessage(error)}${misuse ? `\n${usage}` : ""}`);
+    return misuse ? EXIT.usage : EXIT.failed;
+  } finally {
+    await client?.close();
+  }
+}
+
+function connect(mode: string, trusted: boolean): HubClient {
+  return new HubClient({
+    cwd: process.cwd(),
+    mode,
+    trusted,
+    launchHub: launchHubInProcess,
+    onNotice: (message) => console.error(`pi-hub: ${message}`),
+  });
+}
+
+function overview(): string {
+  const rows = COMMANDS.map(({ name, summary }) => `  ${name.padEnd(8)} ${summary}`);
+  return `Usage: pi-hub <command> [options]\n\nIt works on the current directory.\n\nCommands:\n${rows.join("\n")}\n\n${COMMON_HELP}`;
+}

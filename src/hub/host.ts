@@ -1,0 +1,12 @@
+/** What the hub needs from the process that it runs in: an editor window, or a client that has none. */
+export interface HubHost {
+  name: string;
+  version: string;
+  agentDir: string;
+  /** The canonical folders that it serves. */
+  folders(): string[];
+  /** The root of a session that runs in `cwd`, or nothing if that is not served. */
+  rootOf(cwd: string): string | undefined;
+  /** Tells the user something that they can act on, such as a bad setting. */
+  notify(message: string): void;
+}

@@ -1,0 +1,112 @@
+import { isAbsolute } from "node:path";
+import { Emitter, type Event, type MessageConnection } from "vscode-jsonrpc/node";
+import { VERSION } from "../install.ts";
+import { logEvent } from "../log/log.ts";
+import { canonicalPath } from "../platform/paths.ts";
+import { type Hello, type HelloResult, PROTOCOL_VERSION } from "../protocol/ide.ts";
+import { METHODS } from "../protocol/methods.ts";
+import { refusal } from "../protocol/refusal.ts";
+import type { HubHost } from "./host.ts";
+import { Project } from "./project.ts";
+import { route } from "./router.ts";
+import type { Client } from "./session.ts";
+
+/** The core: who is connected, and the project that each one works on. */
+export class Hub {
+  readonly host: HubHost;
+  readonly #clients = new Set<Client>();
+  readonly #projects = new Map<string, Project>();
+  readonly #joined = new Emitter<Client>();
+  readonly #clientsChanged = new Emitter<void>();
+  readonly onJoin: Event<Client> = this.#joined.event;
+  readonly onClientsChange: Event<void> = this.#clientsChanged.event;
+
+  constructor(host: HubHost) {
+    this.host = host;
+  }
+
+  get clients(): Client[] {
+    return [...this.#clients];
+  }
+
+  /** One connection for each session; with `subscription`, only of the sessions that take such events. */
+  sessions(subscription?: string): Client[] {
+    const eligible = this.clients.filter((client) => !subscription || client.subscriptions.has(subscription));
+    return [...new Map(eligible.map((client) => [client.sessionId, client])).values()];
+  }
+
+  project(root: string): Project {
+    const project = this.#projects.get(root) ?? new Project(root, this.host);
+    this.#projects.set(root, project);
+    return project;
+  }
+
+  /** Serves a connection that is not yet listening. */
+  accept(connection: MessageConnection): void {
+    route(connection, {
+      admit: (hello) => this.#admit(connection, hello),
+      rename: ({ sessionId }, name) => {
+        for (const client of this.#clients) if (client.sessionId === sessionId) client.sessionName = name;
+        this.#clientsChanged.fire();
+      },
+    });
+  }
+
+  /** Lets go of the clients whose root changed or left. They connect again, here or elsewhere. */
+  foldersChanged(): void {
+    for (const client of this.#clients) {
+      if (this.host.rootOf(client.cwd) !== client.project.root) client.connection.dispose();
+    }
+    this.#releaseUnusedProjects();
+  }
+
+  async dispose(): Promise<void> {
+    const projects = [...this.#projects.values()];
+    this.#projects.clear();
+    for (const client of this.#clients) client.connection.dispose();
+    await Promise.all(projects.map((project) => project.dispose()));
+  }
+
+  #admit(connection: MessageConnection, hello: Hello): { client: Client; result: HelloResult } {
+    if (hello.version !== PROTOCOL_VERSION) {
+      throw refusal("incompatible", `This hub speaks protocol version ${PROTOCOL_VERSION}, not ${hello.version}.`);
+    }
+    const cwd = canonicalPath(hello.workspace);
+    const root = isAbsolute(hello.workspace) ? this.host.rootOf(cwd) : undefined;
+    if (root === undefined) throw refusal("outside_workspace", `${hello.workspace} is not open in this window.`);
+    const client: Client = {
+      connection,
+      sessionId: hello.session.id,
+      sessionName: hello.session.name,
+      program: hello.client,
+      subscriptions: new Set(hello.connection.subscriptions),
+      cwd,
+      project: this.project(root),
+    };
+    this.#clients.add(client);
+    connection.onDispose(() => this.#leave(client));
+    logEvent("client_connected", { clientPid: hello.client.pid, mode: hello.client.mode, project: root });
+    this.#joined.fire(client);
+    this.#clientsChanged.fire();
+    const ide = { name: this.host.name, version: this.host.version };
+    const capabilities = { hub: VERSION, root, methods: Object.keys(METHODS) };
+    return { client, result: { version: PROTOCOL_VERSION, ide, capabilities } };
+  }
+
+  #leave(client: Client): void {
+    this.#clients.delete(client);
+    logEvent("client_disconnected", { clientPid: client.program.pid });
+    this.#releaseUnusedProjects();
+    this.#clientsChanged.fire();
+  }
+
+  /** A served folder stays warm between sessions; a worktree lasts as long as its sessions. */
+  #releaseUnusedProjects(): void {
+    const wanted = new Set([...this.host.folders(), ...this.clients.map((client) => client.project.root)]);
+    for (const [root, project] of this.#projects) {
+      if (wanted.has(root)) continue;
+      this.#projects.delete(root);
+      void project.dispose();
+    }
+  }
+}

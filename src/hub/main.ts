@@ -1,0 +1,9 @@
+// The entry of dist/hub.cjs, the child that a client starts when no window has its folder open.
+import { connectToParent } from "../protocol/child.ts";
+import type { Hub } from "./hub.ts";
+import { serveStandalone } from "./standalone.ts";
+
+const hub: Hub = serveStandalone(
+  connectToParent(() => hub.dispose()),
+  JSON.parse(process.argv[2] ?? ""),
+);

@@ -1,0 +1,64 @@
+import { Check } from "typebox/value";
+import type { MessageConnection } from "vscode-jsonrpc/node";
+import { timed } from "../log/log.ts";
+import { Hello, type HelloResult, SessionInfo } from "../protocol/ide.ts";
+import { METHODS, type MethodTable } from "../protocol/methods.ts";
+import { refusal } from "../protocol/refusal.ts";
+import { methodNotFound, onEveryRequest } from "../protocol/rpc.ts";
+import { validParams } from "../protocol/validate.ts";
+import type { Client, HandlersOf } from "./session.ts";
+import { SOURCE_HANDLERS } from "./source-handlers.ts";
+
+const HELLO_TIMEOUT_MS = 10_000;
+export const MAX_REQUESTS_IN_FLIGHT = 256;
+
+const HANDLERS: HandlersOf<typeof METHODS> = { ...SOURCE_HANDLERS };
+
+export interface Reception {
+  /** Throws a refusal if the client is not welcome. */
+  admit(hello: Hello): { client: Client; result: HelloResult };
+  rename(client: Client, name: string | undefined): void;
+}
+
+/** Answers one connection: a hello first, then the method table. */
+export function route(connection: MessageConnection, reception: Reception): void {
+  let client: Client | undefined;
+  let inFlight = 0;
+  const helloDeadline = setTimeout(() => connection.dispose(), HELLO_TIMEOUT_MS);
+  connection.onDispose(() => clearTimeout(helloDeadline));
+
+  onEveryRequest(connection, async (method, params, signal) => {
+    if (method === "hello") {
+      if (client) throw refusal("invalid_params", "This connection has said hello already.");
+      const admitted = reception.admit(validParams(Hello, params));
+      client = admitted.client;
+      clearTimeout(helloDeadline);
+      return admitted.result;
+    }
+    if (!client) throw refusal("hello_required", "Say hello first.");
+    if (method === "ping") return {};
+    if (inFlight >= MAX_REQUESTS_IN_FLIGHT) {
+      throw refusal("limit_exceeded", `More than ${MAX_REQUESTS_IN_FLIGHT} requests are in flight.`);
+    }
+    inFlight++;
+    try {
+      return await answer(method, params, client, signal);
+    } finally {
+      inFlight--;
+    }
+  });
+
+  connection.onNotification((method, params = {}) => {
+    if (!client) connection.dispose();
+    else if (method === "session_info_changed" && Check(SessionInfo, params)) reception.rename(client, params.name);
+  });
+  connection.listen();
+}
+
+function answer(method: string, params: unknown, client: Client, signal: AbortSignal): Promise<unknown> {
+  const spec = Object.hasOwn(METHODS, method) ? (METHODS as MethodTable)[method] : undefined;
+  const handler = (HANDLERS as unknown as HandlersOf<MethodTable>)[method];
+  if (!spec || !handler) throw methodNotFound(method);
+  const valid = validParams(spec.params, params ?? {});
+  return timed(`request:${method}`, { project: client.project.root }, () => handler(valid, { client, signal }));
+}

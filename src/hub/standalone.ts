@@ -1,0 +1,22 @@
+import type { MessageConnection } from "vscode-jsonrpc/node";
+import { VERSION } from "../install.ts";
+import { canonicalPath, isWithin } from "../platform/paths.ts";
+import { standaloneRoot } from "../platform/roots.ts";
+import type { StandaloneOptions } from "../protocol/own-hub.ts";
+import { notify } from "../protocol/peer.ts";
+import { Hub } from "./hub.ts";
+
+/** The hub with no editor plugged in, serving the one client that started it. */
+export function serveStandalone(connection: MessageConnection, options: StandaloneOptions): Hub {
+  const root = standaloneRoot(canonicalPath(options.folder));
+  const hub = new Hub({
+    name: "Pi Hub",
+    version: VERSION,
+    agentDir: options.agentDir,
+    folders: () => [root],
+    rootOf: (cwd) => (isWithin(root, cwd) ? root : undefined),
+    notify: (message) => notify(connection, "notice", { message }),
+  });
+  hub.accept(connection);
+  return hub;
+}

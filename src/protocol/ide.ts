@@ -1,0 +1,98 @@
+// The Pi IDE Protocol, version 1. Every object tolerates fields that it does not name.
+import { type Static, Type } from "typebox";
+
+export const PROTOCOL_VERSION = 1;
+export const TOKEN_HEADER = "x-pi-ide-authorization";
+
+const Offset = Type.Integer({ minimum: 0 });
+const OptionalText = Type.Optional(Type.String());
+const FileOrNull = Type.Union([Type.String(), Type.Null()]);
+
+export type Position = Static<typeof Position>;
+const Position = Type.Object({ line: Offset, character: Offset });
+
+export type Range = Static<typeof Range>;
+const Range = Type.Object({ start: Position, end: Position });
+
+export type Cell = Static<typeof Cell>;
+const Cell = Type.Object({ index: Type.Optional(Offset), id: OptionalText });
+
+export type Excerpt = Static<typeof Excerpt>;
+const Excerpt = Type.Object({
+  head: Type.String(),
+  tail: OptionalText,
+  totalCharacters: Offset,
+  totalLines: Type.Optional(Offset),
+  headTruncated: Type.Optional(Type.Boolean()),
+  tailTruncated: Type.Optional(Type.Boolean()),
+});
+
+export type Span = Static<typeof Span>;
+const Span = Type.Object({ cell: Type.Optional(Cell), range: Type.Optional(Range), text: Type.Optional(Excerpt) });
+
+export type Reference = Static<typeof Reference>;
+const Reference = Type.Object({
+  type: Type.Enum(["selection", "mention"]),
+  file: FileOrNull,
+  spans: Type.Array(Span),
+  /** Ours: why a selection carries less than the user sees. */
+  withheld: OptionalText,
+});
+
+export type Diagnostic = Static<typeof Diagnostic>;
+const Diagnostic = Type.Object({
+  message: Type.String(),
+  range: Range,
+  severity: Type.Enum(["Error", "Warning", "Information", "Hint"]),
+  source: OptionalText,
+  code: OptionalText,
+});
+
+export type ProblemDocument = Static<typeof ProblemDocument>;
+const ProblemDocument = Type.Object({
+  uri: Type.String(),
+  file: OptionalText,
+  cell: Type.Optional(Cell),
+  diagnostics: Type.Array(Diagnostic),
+});
+
+export type Problems = Static<typeof Problems>;
+const Problems = Type.Object({
+  type: Type.Literal("diagnostics"),
+  scope: Type.Enum(["selection", "file", "workspace"]),
+  file: FileOrNull,
+  cell: Type.Optional(Cell),
+  selectionLines: Type.Optional(Type.Array(Type.Object({ start: Offset, end: Offset, text: Excerpt }))),
+  documents: Type.Array(ProblemDocument),
+});
+
+export type IdeEvent = Static<typeof IdeEvent>;
+export const IdeEvent = Type.Union([Reference, Problems]);
+
+export const EVENT_TYPES: IdeEvent["type"][] = ["selection", "mention", "diagnostics"];
+
+export type Hello = Static<typeof Hello>;
+export const Hello = Type.Object({
+  version: Type.Number(),
+  client: Type.Object({ name: Type.String(), pid: Type.Number(), version: OptionalText, mode: OptionalText }),
+  session: Type.Object({ id: Type.String(), name: OptionalText }),
+  connection: Type.Object({ id: Type.String(), subscriptions: Type.Optional(Type.Array(Type.String())) }),
+  workspace: Type.String(),
+});
+
+export type HelloResult = Static<typeof HelloResult>;
+export const HelloResult = Type.Object({
+  version: Type.Literal(PROTOCOL_VERSION),
+  ide: Type.Optional(Type.Object({ name: OptionalText, version: OptionalText })),
+  /** Ours: the hub's own version and the further methods that it answers. */
+  capabilities: Type.Optional(
+    Type.Object({ hub: OptionalText, root: OptionalText, methods: Type.Optional(Type.Array(Type.String())) }),
+  ),
+});
+
+export const SessionInfo = Type.Object({ name: OptionalText });
+
+export const Notice = Type.Object({ message: Type.String() });
+
+/** The `client.name` of our own clients. */
+export const OWN_CLIENT = "pi-hub";

@@ -1,0 +1,11 @@
+import type { Static, TObject, TSchema } from "typebox";
+import { SOURCE_METHODS } from "./source-methods.ts";
+
+/** What Pi Hub adds to the Pi IDE Protocol. One table types the client's calls and the hub's handlers. */
+export const METHODS = { ...SOURCE_METHODS } satisfies MethodTable;
+
+export type MethodTable = Record<string, { params: TObject; result: TSchema }>;
+export type ApiOf<T extends MethodTable> = {
+  [M in keyof T]: { params: Static<T[M]["params"]> & object; result: Static<T[M]["result"]> };
+};
+export type HubApi = ApiOf<typeof METHODS>;

@@ -1,0 +1,24 @@
+import type { Static } from "typebox";
+import { ChecksSection } from "./checks-section.ts";
+import { IdeSection } from "./ide-section.ts";
+import { IndexSection } from "./index-section.ts";
+
+export const SECTIONS = { ide: IdeSection, checks: ChecksSection, index: IndexSection };
+
+export type SectionName = keyof typeof SECTIONS;
+export type Settings = { [S in SectionName]: Static<(typeof SECTIONS)[S]> };
+
+/** The JSON Schema of `pi-hub.json`, in which every key is optional. */
+export function settingsFileSchema(): object {
+  const sections = Object.entries(SECTIONS).map(([name, { properties }]) => [
+    name,
+    { type: "object", properties, additionalProperties: false },
+  ]);
+  return {
+    title: "Pi Hub settings",
+    type: "object",
+    allowComments: true,
+    allowTrailingCommas: true,
+    properties: Object.fromEntries(sections),
+  };
+}

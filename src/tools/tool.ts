@@ -1,0 +1,40 @@
+import type { Static, TObject } from "typebox";
+import { errorMessage } from "../platform/text.ts";
+import type { HubApi } from "../protocol/methods.ts";
+import { refusalData } from "../protocol/refusal.ts";
+import type { Caller } from "../protocol/rpc.ts";
+
+/** An agent tool, defined once for Pi, MCP and the command line. */
+export interface Tool<P extends TObject = TObject> {
+  name: string;
+  label: string;
+  description: string;
+  parameters: P;
+  readOnly: boolean;
+  run(hub: Caller<HubApi>, params: Static<P>, signal?: AbortSignal): Promise<ToolAnswer>;
+}
+
+export interface ToolAnswer {
+  text: string;
+  structured: Record<string, unknown>;
+}
+
+export function defineTool<P extends TObject>(tool: Tool<P>): Tool<P> {
+  return tool;
+}
+
+/** Runs a tool and turns a failure into an answer that names its code. */
+export async function runTool(
+  tool: Tool,
+  hub: Caller<HubApi>,
+  params: Record<string, unknown>,
+  signal?: AbortSignal,
+): Promise<ToolAnswer & { isError: boolean }> {
+  try {
+    return { ...(await tool.run(hub, params, signal)), isError: false };
+  } catch (error) {
+    const data = refusalData(error) ?? { code: "failed" };
+    const message = errorMessage(error);
+    return { text: `${data.code}: ${message}`, structured: { error: { ...data, message } }, isError: true };
+  }
+}
