@@ -1,15 +1,14 @@
 // Behind every npm script: installs the dependencies, finds the Node 22 that Pi needs, and runs the task on it.
 import { spawn } from "node:child_process";
-import { statSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { condaPackages, hasMicromamba, npm, npmPackages, prependPath, ROOT } from "./toolbox.mjs";
 
-const modified = (...segments) => statSync(join(ROOT, ...segments), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-
 function installDependencies() {
-  const current = modified("node_modules", ".package-lock.json") >= modified("package-lock.json");
-  if (current && modified("node_modules", "mocha")) return;
-  npm(["install", "--include=dev", "--ignore-scripts", "--no-save", "--loglevel=error"]);
+  const { dependencies, devDependencies } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
+  const names = Object.keys({ ...dependencies, ...devDependencies });
+  if (names.every((name) => existsSync(join(ROOT, "node_modules", name, "package.json")))) return;
+  npm(["ci", "--include=dev", "--ignore-scripts", "--loglevel=error"]);
 }
 
 function nodeForPi() {
