@@ -11,8 +11,6 @@ const ROTATE_AT_BYTES = 8 * 1024 * 1024;
 const buffered = new Map<LogName, string>();
 let flushTimer: NodeJS.Timeout | undefined;
 
-process.on("exit", flushLogs);
-
 export function logPhase(phase: string, durationMs: number, metadata: Metadata = {}): void {
   append("latency.log", { type: "phase", phase, durationMs: Math.round(durationMs * 10) / 10, metadata });
 }
@@ -34,6 +32,7 @@ export function logEvent(type: string, metadata: Metadata = {}): void {
 export function flushLogs(): void {
   clearTimeout(flushTimer);
   flushTimer = undefined;
+  process.off("exit", flushLogs);
   for (const [name, rows] of buffered) {
     try {
       const file = statePath("logs", name);
@@ -50,5 +49,7 @@ export function flushLogs(): void {
 function append(name: LogName, row: object): void {
   const line = JSON.stringify({ pid: process.pid, ts: new Date().toISOString(), ...row });
   buffered.set(name, `${buffered.get(name) ?? ""}${line}\n`);
-  flushTimer ??= setTimeout(flushLogs, FLUSH_DELAY_MS).unref();
+  if (flushTimer) return;
+  flushTimer = setTimeout(flushLogs, FLUSH_DELAY_MS).unref();
+  process.on("exit", flushLogs);
 }

@@ -28,15 +28,23 @@ const Excerpt = Type.Object({
 });
 
 export type Span = Static<typeof Span>;
-const Span = Type.Object({ cell: Type.Optional(Cell), range: Type.Optional(Range), text: Type.Optional(Excerpt) });
+const Span = Type.Object({
+  cell: Type.Optional(Cell),
+  range: Type.Optional(Range),
+  text: Type.Optional(Excerpt),
+  /** Ours: the range runs from the start of its first line to the end of its last. */
+  wholeLines: Type.Optional(Type.Boolean()),
+});
 
 export type Reference = Static<typeof Reference>;
 const Reference = Type.Object({
   type: Type.Enum(["selection", "mention"]),
   file: FileOrNull,
   spans: Type.Array(Span),
-  /** Ours: why a selection carries less than the user sees. */
+  /** Ours: why a selection carries less than the user sees, `secret` or `paused`. */
   withheld: OptionalText,
+  /** Ours: the spans lie in an earlier version of the file, as on the left of a diff. */
+  earlierVersion: Type.Optional(Type.Boolean()),
 });
 
 export type Diagnostic = Static<typeof Diagnostic>;

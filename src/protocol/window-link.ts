@@ -22,7 +22,7 @@ export interface WindowLinkOptions extends PeerListeners {
   lockFolders: string[];
   hello(): Hello;
   /** Whether to connect unasked: for the first time, or again after a drop. */
-  mayConnect(occasion: "startup" | "reconnect"): boolean;
+  mayConnect(endpoint: Endpoint, occasion: "startup" | "reconnect"): boolean;
   /** `lost` is true if the window went away of its own accord. */
   onChange(window: Window | undefined, lost: boolean): void;
 }
@@ -112,9 +112,10 @@ export class WindowLink {
   }
 
   async #scan(): Promise<void> {
-    if (this.#intent !== "auto" || !this.#options.mayConnect(this.#everConnected ? "reconnect" : "startup")) return;
     const { endpoints } = await discover(this.#options.lockFolders, this.#options.cwd);
     for (const endpoint of endpoints) {
+      const occasion = this.#everConnected ? "reconnect" : "startup";
+      if (this.#intent !== "auto" || !this.#options.mayConnect(endpoint, occasion)) return;
       if (this.#window && compareEndpoints(endpoint, this.#window.endpoint) >= 0) return;
       try {
         return await this.#connect(endpoint);
