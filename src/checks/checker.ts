@@ -27,4 +27,9 @@ export interface CheckerResult {
   findings: Finding[];
   /** The given files that the tool's own configuration tells it to pass over. */
   ignored: string[];
+  /**
+   * Why the tool stopped early, as a compiler does at a syntax error. The findings are real, but one that is missing
+   * may still be there: such a result fixes nothing, and is no baseline.
+   */
+  incomplete?: string;
 }
