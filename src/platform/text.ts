@@ -34,6 +34,11 @@ export function printable(text: string): string {
   return text.replace(/[\p{Cc}\u2028\u2029]/gu, "\uFFFD");
 }
 
+/** `text` as lines that cannot steer a terminal. */
+export function printableBlock(text: string): string {
+  return splitLines(text.replaceAll("\t", "  ")).map(printable).join("\n");
+}
+
 /** The measure behind every token budget: four UTF-8 bytes to a token, so dense scripts are not undercounted. */
 export function estimateTokens(text: string): number {
   return Math.ceil(Buffer.byteLength(text) / 4);
