@@ -1,36 +1,65 @@
 // Builds everything into dist/. It runs on `npm install` too, so it needs `dependencies` alone.
-import { cp, mkdir } from "node:fs/promises";
+import { createHash } from "node:crypto";
+import { cp, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { join, relative } from "node:path";
 import { build } from "esbuild";
 import * as checks from "./scripts/build/checks.mjs";
+import { NODE_BUNDLE } from "./scripts/build/node-bundle.mjs";
+import { buildPiHalf } from "./scripts/build/pi.mjs";
 import * as source from "./scripts/build/source.mjs";
+import { ROOT } from "./scripts/toolbox.mjs";
 
-const root = fileURLToPath(new URL(".", import.meta.url));
-const dist = join(root, "dist");
+const dist = join(ROOT, "dist");
+const require = createRequire(import.meta.url);
 
-const nodeBundle = {
-  absWorkingDir: root,
-  outdir: dist,
-  outExtension: { ".js": ".cjs" },
-  bundle: true,
-  minifySyntax: true,
-  minifyWhitespace: true,
-  platform: "node",
-  target: "node20",
-  external: ["vscode", "bufferutil", "utf-8-validate"],
-  // Pi forbids `typebox` in a package's dependencies, so the copy that we bundle goes by another name.
-  alias: { typebox: "typebox-bundled", "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
-  define: { "import.meta.url": "importMetaUrl", "import.meta.dirname": "__dirname" },
-  inject: [join(root, "scripts", "import-meta.mjs")],
-  logLevel: "warning",
+const scripts = {
+  hub: "src/hub/main.ts",
+  uninstall: "src/vscode/registration/uninstall.ts",
+  ...source.entryPoints,
+  ...checks.entryPoints,
 };
-
-await mkdir(dist, { recursive: true });
-const entryPoints = { hub: "src/hub/main.ts", ...source.entryPoints, ...checks.entryPoints };
 const assets = { ...source.assets, ...checks.assets };
-await build({ ...nodeBundle, entryPoints: { cli: "src/cli/main.ts" }, banner: { js: "#!/usr/bin/env node" } });
-await build({ ...nodeBundle, entryPoints });
-const { resolve } = createRequire(import.meta.url);
-await Promise.all(Object.entries(assets).map(([to, from]) => cp(resolve(from), join(dist, to))));
+
+await rm(dist, { recursive: true, force: true });
+await mkdir(dist);
+await Promise.all([
+  build({ ...NODE_BUNDLE, entryPoints: scripts }),
+  build({ ...NODE_BUNDLE, entryPoints: { cli: "src/cli/main.ts" }, banner: { js: "#!/usr/bin/env node" } }),
+  build({
+    ...NODE_BUNDLE,
+    entryPoints: { extension: "src/vscode/extension.ts" },
+    banner: { js: '"use strict";const loadStartedAt=performance.now();' },
+  }),
+  buildPiHalf(dist),
+  writeSettingsSchema(),
+  ...Object.entries(assets).map(([to, from]) => cp(require.resolve(from), join(dist, to))),
+]);
+await writeBuildStamp();
+
+async function writeSettingsSchema() {
+  const { outputFiles } = await build({
+    ...NODE_BUNDLE,
+    entryPoints: ["src/settings/schema.ts"],
+    format: "esm",
+    write: false,
+    inject: [],
+    define: {},
+  });
+  const { settingsFileSchema } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+  await writeFile(join(dist, "pi-hub.schema.json"), JSON.stringify(settingsFileSchema(), null, 2));
+}
+
+/** Names this build by its content, so that the editor copies it for Pi only once. */
+async function writeBuildStamp() {
+  const entries = await readdir(dist, { recursive: true, withFileTypes: true });
+  const files = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
+  const hash = createHash("sha256");
+  for (const file of files.sort()) hash.update(relative(dist, file)).update(await readFile(file));
+  const stamp = {
+    version: require("./package.json").version,
+    hash: hash.digest("hex").slice(0, 16),
+    builtAt: Date.now(),
+  };
+  await writeFile(join(dist, "build.json"), JSON.stringify(stamp));
+}

@@ -1,24 +1,59 @@
 // The npm scripts. `run.mjs` starts this on Node 22 once the dependencies are there.
+import { spawnSync } from "node:child_process";
 import { join } from "node:path";
+import { findBrowser } from "./browser.mjs";
+import { fetchEditor, installedEditor } from "./editors.mjs";
+import { folderToOpen, start } from "./start.mjs";
 import { installTestTools } from "./test-tools.mjs";
-import { ROOT, run } from "./toolbox.mjs";
+import { ROOT, run, VSIX } from "./toolbox.mjs";
+
+const SUITES = ["test/unit/**/*.test.ts", "test/editor/*.test.ts", "test/e2e/*.test.ts"];
 
 const node = (script, ...args) => run(process.execPath, [join(ROOT, script), ...args]);
-const build = () => node("esbuild.mjs");
+
+async function packageVsix() {
+  node("esbuild.mjs");
+  const { createVSIX } = await import("@vscode/vsce");
+  await createVSIX({
+    cwd: ROOT,
+    packagePath: VSIX,
+    dependencies: false,
+    allowMissingRepository: true,
+    rewriteRelativeLinks: false,
+  });
+}
+
+/** Tests run in scratch homes, so all that they need is fetched here first and named in the environment. */
+async function prepareEditor() {
+  await packageVsix();
+  const editor = installedEditor(["code-server"]) ?? (await fetchEditor());
+  const browser = editor.kind === "server" ? await findBrowser() : undefined;
+  process.env.TEST_EDITOR = JSON.stringify({ ...editor, browser });
+}
 
 const tasks = {
+  package: packageVsix,
+  async start(argument) {
+    const folder = folderToOpen(argument);
+    await packageVsix();
+    await start(folder);
+  },
   lint() {
     node("node_modules/@biomejs/biome/bin/biome", "check", "--error-on-warnings", ".");
-    node("node_modules/typescript/bin/tsc", "--project", ".");
+    for (const project of [".", "webview"]) node("node_modules/typescript/bin/tsc", "--project", project);
   },
   /** With arguments, they go to mocha in place of the whole suite. */
-  test(...args) {
-    build();
+  async test(...args) {
+    const unitOnly = args.some((arg) => arg.includes("unit")) && !args.some((arg) => /editor|e2e/.test(arg));
+    if (unitOnly) node("esbuild.mjs");
+    else await prepareEditor();
     installTestTools();
-    node("node_modules/mocha/bin/mocha.js", ...(args.length > 0 ? args : ["test/unit/**/*.test.ts"]));
+    const mocha = [join(ROOT, "node_modules/mocha/bin/mocha.js"), ...(args.length > 0 ? args : SUITES)];
+    // The report's counts are the last line, whatever they are.
+    process.exitCode = spawnSync(process.execPath, mocha, { cwd: ROOT, stdio: "inherit" }).status ?? 1;
   },
-  bench(...names) {
-    build();
+  async bench(...names) {
+    await prepareEditor();
     installTestTools();
     node("test/bench/main.ts", ...names);
   },

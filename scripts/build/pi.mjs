@@ -1,0 +1,32 @@
+// Pi transpiles an extension's entry, which would take seconds for a whole bundle. So the entry, dist/pi.js, is a few
+// lines that take the modules which Pi supplies and hand them to dist/pi-half.cjs, which Node loads as it is.
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { build } from "esbuild";
+import { NODE_BUNDLE } from "./node-bundle.mjs";
+
+const SUPPLIED = ["@earendil-works/pi-coding-agent", "@earendil-works/pi-tui", "typebox", "typebox/value"];
+
+const ENTRY = `import { createRequire } from "node:module";
+${SUPPLIED.map((name, index) => `import * as supplied${index} from "${name}";`).join("\n")}
+
+const supplied = { ${SUPPLIED.map((name, index) => `"${name}": supplied${index}`).join(", ")} };
+const load = createRequire(import.meta.url);
+// So that /reload after an update runs the new code.
+delete load.cache[load.resolve("./pi-half.cjs")];
+export default load("./pi-half.cjs")((name) => supplied[name] ?? load(name)).default;
+`;
+
+export async function buildPiHalf(dist) {
+  const { typebox: _, ...alias } = NODE_BUNDLE.alias;
+  await build({
+    ...NODE_BUNDLE,
+    entryPoints: { "pi-half": "src/pi/extension.ts" },
+    external: [...NODE_BUNDLE.external, ...SUPPLIED],
+    alias,
+    // The brackets make V8 compile the function at once, in place of scanning it first and compiling it later.
+    banner: { js: 'module.exports=(function(require){"use strict";const module={};' },
+    footer: { js: "return module.exports});" },
+  });
+  await writeFile(join(dist, "pi.js"), ENTRY);
+}

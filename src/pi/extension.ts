@@ -1,0 +1,45 @@
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { holdOwnCopy } from "../platform/copies.ts";
+import { registerPromptContext } from "./context/prompt-context.ts";
+import { registerIdeCommand } from "./ide/command.ts";
+import { PiSession } from "./session.ts";
+import { registerTools } from "./tools.ts";
+
+/** Every release of Pi Hub must keep this channel and its probe, to find the others. */
+const PRESENCE_CHANNEL = "pi-hub:presence";
+
+export default function piHub(pi: ExtensionAPI): void {
+  if (!isFirstCopy(pi)) return;
+  holdOwnCopy();
+  let session: PiSession | undefined;
+  const started = (): PiSession => {
+    if (!session) throw new Error("Pi Hub's session has not started.");
+    return session;
+  };
+
+  pi.on("session_start", (_event, ctx) => {
+    const isRepeat = session !== undefined;
+    void session?.close();
+    session = new PiSession(ctx, pi.getSessionName());
+    if (!isRepeat) registerTools(pi, started);
+  });
+  pi.on("session_info_changed", ({ name }) => session?.hub.rename(name));
+  pi.on("session_shutdown", async () => {
+    const ending = session;
+    session = undefined;
+    await ending?.close();
+  });
+  registerPromptContext(pi, () => session);
+  registerIdeCommand(pi, started);
+}
+
+/** The editor's copy and an installed package may both load. The second stands down. */
+function isFirstCopy(pi: ExtensionAPI): boolean {
+  const probe = { answered: false };
+  pi.events.emit(PRESENCE_CHANNEL, probe);
+  if (probe.answered) return false;
+  pi.events.on(PRESENCE_CHANNEL, (later) => {
+    (later as typeof probe).answered = true;
+  });
+  return true;
+}

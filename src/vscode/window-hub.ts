@@ -1,0 +1,54 @@
+import * as vscode from "vscode";
+import { Hub } from "../hub/hub.ts";
+import { Listing } from "../hub/listing.ts";
+import { startServer } from "../hub/server.ts";
+import { canonicalPath } from "../platform/paths.ts";
+import { windowRoot } from "../platform/roots.ts";
+import { agentDir, stateKey } from "../platform/state.ts";
+import { WINDOW_VARIABLE } from "../protocol/lockfile.ts";
+import { warn } from "./messages.ts";
+
+export function createWindowHub(): Hub {
+  return new Hub({
+    name: vscode.env.appName,
+    version: vscode.version,
+    agentDir: agentDir(),
+    folders: workspaceRoots,
+    rootOf: (cwd) => windowRoot(workspaceRoots(), cwd),
+    notify: warn,
+  });
+}
+
+/** Serves the hub and keeps its lockfile current. Resolves with the function that ends both. */
+export async function serveWindow(hub: Hub, context: vscode.ExtensionContext): Promise<() => Promise<void>> {
+  const window = stateKey(context.storageUri?.toString() ?? "");
+  context.environmentVariableCollection.description = vscode.l10n.t("Lets Pi find the window that it runs in.");
+  context.environmentVariableCollection.replace(WINDOW_VARIABLE, window);
+
+  const server = await startServer((connection) => hub.accept(connection));
+  const listing = new Listing({ port: server.port, token: server.token, ide: vscode.env.appName, window });
+  // Other clients compare paths as text, so a folder behind a link is listed under both of its names.
+  const publish = (): Promise<void> =>
+    listing.publish([...new Set([...workspacePaths(), ...workspaceRoots()])]).catch((error) => {
+      warn(vscode.l10n.t("Pi cannot find this window, because its lockfile was not written: {0}", String(error)));
+    });
+  const folderChanges = vscode.workspace.onDidChangeWorkspaceFolders(async () => {
+    await publish();
+    hub.foldersChanged();
+  });
+  await publish();
+  return async () => {
+    folderChanges.dispose();
+    await listing.withdraw();
+    server.close();
+    await hub.dispose();
+  };
+}
+
+function workspacePaths(): string[] {
+  return (vscode.workspace.workspaceFolders ?? []).flatMap(({ uri }) => (uri.scheme === "file" ? [uri.fsPath] : []));
+}
+
+function workspaceRoots(): string[] {
+  return workspacePaths().map(canonicalPath);
+}

@@ -1,0 +1,68 @@
+import assert from "node:assert/strict";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { execa } from "execa";
+import { ROOT } from "../../../scripts/toolbox.mjs";
+import { register, unregister } from "../../../src/vscode/registration/registry.ts";
+import { closing } from "../../support/cleanup.ts";
+import { ScriptedModel } from "../../support/model.ts";
+import { RpcPi } from "../../support/pi.ts";
+import { scratchFolder, useScratchHome, writeFiles } from "../../support/scratch.ts";
+
+suite("registration with Pi", () => {
+  let home;
+  let agentDir;
+  let model;
+  const copies = () => readdirSync(join(home, ".pi", "hub", "copies")).sort();
+  const launcher = () => readFileSync(join(home, ".pi", "hub", "launcher.js"), "utf8");
+  const isRegistered = () => existsSync(join(agentDir, "extensions", "pi-hub-vscode"));
+
+  /** This build, as an editor would have unpacked it under another version. */
+  function installed(editorDir: string, version: string) {
+    const folder = join(editorDir, `pi-hub.pi-hub-${version}`);
+    cpSync(join(ROOT, "dist"), join(folder, "dist"), { recursive: true });
+    writeFiles(folder, {
+      "dist/build.json": JSON.stringify({ version, hash: version.replaceAll(".", "_"), builtAt: 1 }),
+    });
+    return folder;
+  }
+
+  setup(async () => {
+    home = useScratchHome();
+    agentDir = join(home, ".pi", "agent");
+    model = await closing(ScriptedModel.serve(home));
+  });
+
+  test("a running Pi keeps its files through an upgrade, and they go once it has ended", async () => {
+    const editor = scratchFolder();
+    const old = installed(editor, "0.9.0");
+    assert.equal(await register(old, agentDir), true);
+    const cwd = scratchFolder({ "a.ts": "export function findMe() {}\n" });
+    const pi = await closing(RpcPi.start({ cwd, home, args: [] }));
+
+    const upgraded = installed(editor, "0.10.0");
+    assert.equal(await register(upgraded, agentDir), false);
+    await unregister(old);
+    rmSync(old, { recursive: true });
+    assert.match(launcher(), /0_10_0/);
+    model.script({ tool: "source_query", args: { query: "findMe" } });
+    await pi.prompt("find it");
+    assert.match(model.lastToolResult, /export function findMe/);
+
+    await pi.close();
+    await register(upgraded, agentDir);
+    assert.deepEqual(copies(), ["0_10_0"]);
+  });
+
+  test("the newest of several editors wins, and uninstalling from the last one undoes it all", async () => {
+    const [newer, older] = [installed(scratchFolder(), "0.10.0"), installed(scratchFolder(), "0.9.0")];
+    const firsts = await Promise.all([newer, older, older].map((folder) => register(folder, agentDir)));
+    assert.equal(firsts.filter(Boolean).length, 1);
+    assert.match(launcher(), /0_10_0/);
+    await execa(process.execPath, [join(newer, "dist", "uninstall.cjs")]);
+    assert.match(launcher(), /0_9_0/);
+    assert.ok(isRegistered());
+    await execa(process.execPath, [join(older, "dist", "uninstall.cjs")]);
+    assert.deepEqual([isRegistered(), copies()], [false, []]);
+  });
+});
