@@ -1,0 +1,64 @@
+import { posix } from "node:path";
+
+/** A name by which files can be found. An import resolves to keys, so a package's many files cost one edge. */
+export const KEY = {
+  file: (path: string): string => `file:${path}`,
+  /** The files with this path but for their extension. */
+  stem: (path: string): string => `stem:${path}`,
+  /** The files with this name, in any folder. */
+  name: (name: string): string => `name:${name}`,
+  /** The files of a Go package. */
+  package: (folder: string): string => `package:${folder}`,
+  /** The files that declare this namespace, or this type in its namespace. */
+  module: (name: string): string => `module:${name}`,
+};
+
+/** What a resolver may know. The graph notes each `find`, and resolves again when its answer changes. */
+export interface Project {
+  /** The last part of the root's path. */
+  rootName: string;
+  find(key: string): ReadonlySet<string>;
+  /** A value that is derived from configuration files, and kept until one of them changes. */
+  fromConfig<T>(id: string, derive: (read: (path: string) => string | undefined) => T): T;
+  /** The configuration files that have this name. */
+  configsNamed(name: string): ReadonlySet<string>;
+}
+
+/** The keys of what `specifier` imports in the file `from`. Nothing, if that lies outside the project. */
+export type Resolver = (specifier: string, from: string, project: Project) => string[];
+
+export function keysOf(path: string, modules: readonly string[]): string[] {
+  const stem = path.replace(/(\.d)?\.[^./]+$/, "");
+  const keys = [KEY.file(path), KEY.stem(stem), KEY.name(posix.basename(path)), ...modules.map(KEY.module)];
+  if (path.endsWith(".go") && !path.endsWith("_test.go")) keys.push(KEY.package(posix.dirname(path)));
+  return keys;
+}
+
+export function isConfigFile(path: string): boolean {
+  return /(^|\/)([tj]sconfig[^/]*\.json|package\.json|go\.mod)$/.test(path);
+}
+
+/** The key of the first of `paths` that exists. */
+export function firstFile(project: Project, paths: string[]): string[] {
+  const key = paths.map((path) => KEY.file(posix.normalize(path))).find((key) => project.find(key).size > 0);
+  return key ? [key] : [];
+}
+
+/** The key of the file whose path ends in `tail` and that lies nearest to `from`. */
+export function nearestEndingIn(project: Project, tail: string, from: string, accept = (_: string) => true): string[] {
+  const shared = (path: string): number => {
+    let length = 0;
+    while (length < path.length && path[length] === from[length]) length++;
+    return path.lastIndexOf("/", length - 1);
+  };
+  const [nearest] = [...project.find(KEY.name(posix.basename(tail)))]
+    .filter((path) => path !== from && `/${path}`.endsWith(`/${tail}`) && accept(path))
+    .sort((a, b) => shared(b) - shared(a) || a.length - b.length || (a < b ? -1 : 1));
+  return nearest ? [KEY.file(nearest)] : [];
+}
+
+/** The folder of `path` and those above it, nearest first. The root is `.`. */
+export function foldersAbove(path: string): string[] {
+  const folder = posix.dirname(path);
+  return folder === "." ? [folder] : [folder, ...foldersAbove(folder)];
+}

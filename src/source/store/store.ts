@@ -1,0 +1,116 @@
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import pLimit from "p-limit";
+import { logEvent, timed } from "../../log/log.ts";
+import { makePrivateFolder, OWNER_ONLY_FILE, writePrivateFile } from "../../platform/state.ts";
+import { errorMessage } from "../../platform/text.ts";
+import type { Catalog } from "../catalog.ts";
+import { IndexedFile } from "../indexed-file.ts";
+import { NO_STAMP } from "../stamp.ts";
+import { decodeIndex, encodeIndex, type SavedFile } from "./database.ts";
+import {
+  DATABASE_NAME,
+  indexFolder,
+  KEPT_BACKUPS,
+  ROOT_NOTE,
+  remove,
+  surplusBackups,
+  unfinishedSaves,
+} from "./layout.ts";
+
+/** A save writes everything, so edits wait for a quiet moment. What is lost in a crash is merely analysed again. */
+const SAVE_DELAY_MS = { afterBuild: 1000, afterEdit: 60_000 };
+/** A lease that is not renewed, because its holder died, lapses after `stale` milliseconds. */
+const LEASE = { stale: 2000, realpath: false, retries: { retries: 100, factor: 1, minTimeout: 100 } };
+
+/** Keeps a catalog on disk. Several processes may do so for one root: each save is whole, and the last one stays. */
+export class Store {
+  readonly file: string;
+  /** Of the rules that are in force. */
+  signature = "";
+  readonly #root: string;
+  readonly #folder: string;
+  readonly #catalog: Catalog;
+  readonly #notify: (message: string) => void;
+  readonly #oneAtATime = pLimit(1);
+  /** What the file holds. Nothing is saved before a load. */
+  #saved: { revision?: number; signature?: string } | undefined;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(root: string, catalog: Catalog, notify: (message: string) => void) {
+    this.#root = root;
+    this.#folder = indexFolder(root);
+    this.file = join(this.#folder, DATABASE_NAME);
+    this.#catalog = catalog;
+    this.#notify = notify;
+  }
+
+  async load(signature: string): Promise<void> {
+    this.signature = signature;
+    this.#saved = {};
+    if (!existsSync(this.file)) return;
+    try {
+      const saved = await decodeIndex(readFileSync(this.file));
+      for (const { path, stamp, content } of saved.files) {
+        this.#catalog.set(path, stamp, typeof content === "string" ? content : new IndexedFile(path, content));
+      }
+      this.#saved = { revision: this.#catalog.revision, signature: saved.signature };
+    } catch (error) {
+      this.#setAside(errorMessage(error));
+    }
+  }
+
+  saveLater(occasion: keyof typeof SAVE_DELAY_MS): void {
+    clearTimeout(this.#timer);
+    const save = (): Promise<void> =>
+      this.save().catch((error) => logEvent("index_not_saved", { message: errorMessage(error) }));
+    this.#timer = setTimeout(save, SAVE_DELAY_MS[occasion]);
+  }
+
+  /** Resolves when the file holds the catalog as it is now. */
+  save(): Promise<void> {
+    return this.#oneAtATime(async () => {
+      const current = { revision: this.#catalog.revision, signature: this.signature };
+      if (!this.#saved) return;
+      const isSaved = this.#saved.revision === current.revision && this.#saved.signature === current.signature;
+      if (isSaved && existsSync(this.file)) return;
+      await timed("index:save", { project: this.#root }, async () =>
+        this.#write(await encodeIndex({ signature: current.signature, files: this.#savedFiles() })),
+      );
+      this.#saved = current;
+    });
+  }
+
+  #savedFiles(): SavedFile[] {
+    const { files, rejected } = this.#catalog;
+    return this.#catalog.paths().map((path) => ({
+      path,
+      stamp: this.#catalog.stampOf(path) ?? NO_STAMP,
+      content: files.get(path)?.analysis ?? rejected.get(path) ?? "",
+    }));
+  }
+
+  async #write(bytes: Uint8Array): Promise<void> {
+    await makePrivateFolder(this.#folder);
+    const { lock } = await import("proper-lockfile");
+    // The rename is atomic, so a lease that was lost to a long pause does no harm.
+    const release = await lock(this.file, { ...LEASE, onCompromised: () => {} });
+    try {
+      remove([...unfinishedSaves(this.#folder), ...surplusBackups(this.#folder, KEPT_BACKUPS)]);
+      writeFileSync(join(this.#folder, ROOT_NOTE), this.#root, { mode: OWNER_ONLY_FILE });
+      await writePrivateFile(this.file, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+    } finally {
+      await release().catch(() => {});
+    }
+  }
+
+  #setAside(fault: string): void {
+    try {
+      renameSync(this.file, this.file.replace(/db$/, `corrupt-${Date.now()}.db`));
+    } catch {
+      // Another process has done it, or the next save will replace the file.
+    }
+    logEvent("degradation", { kind: "index_corrupt", project: this.#root });
+    this.#notify(`The saved index of ${this.#root} was damaged (${fault}), so it is being rebuilt.`);
+  }
+}

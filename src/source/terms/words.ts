@@ -1,0 +1,135 @@
+// Text is searched as terms: 32-bit hashes of word stems. With no dictionary to share, any thread can make them.
+import { stemmer } from "stemmer";
+
+export type Term = number;
+
+/** Where a term stands. The same word is a different term in each field. */
+export const FIELD = {
+  text: 0,
+  /** A word of a declared name. */
+  name: 0x1b873593,
+  /** A whole declared name. */
+  declares: 0x2c1b3c6d,
+  /** A whole name that is declared outside any class or function. */
+  declaresAtTop: 0x297a2d39,
+  calls: 0x3d4d51cb,
+  extends: 0x45d9f3b3,
+  fileName: 0x5bd1e995,
+  folder: 0x68e31da4,
+} as const;
+
+export type Field = (typeof FIELD)[keyof typeof FIELD];
+
+/** `isWhole` marks a compound such as `readFile`, which follows its own words. */
+export type WordListener = (term: Term, start: number, end: number, isWhole: boolean) => void;
+
+const [UNKNOWN, OTHER, LOWER, UPPER, DIGIT, JOINER, IDEOGRAPH] = [0, 1, 2, 3, 4, 5, 6];
+const [FNV_OFFSET, FNV_PRIME] = [0x811c9dc5 | 0, 0x01000193];
+/** Longer runs of letters are hashes or encoded data. */
+const LONGEST_IDENTIFIER = 80;
+const LONGEST_STEMMED = 16;
+const MAX_CACHED_STEMS = 500_000;
+
+const classes = new Uint8Array(0x10000);
+const lowerCased = new Uint16Array(0x10000);
+const stems = new Map<number, Term>();
+
+/** Reports each word between two offsets, splitting identifiers at underscores and changes of case. */
+export function scanWords(text: string, from: number, to: number, listener: WordListener): void {
+  for (let start = from; start < to; ) {
+    const first = classAt(text, start);
+    let end = start + 1;
+    if (first === IDEOGRAPH) listener(termAt(text, start, end), start, end, false);
+    else if (first !== OTHER) {
+      let isPlain = first !== JOINER;
+      for (; end < to; end++) {
+        const next = classAt(text, end);
+        if (next === OTHER || next === IDEOGRAPH) break;
+        if (next === UPPER || next === JOINER) isPlain = false;
+      }
+      if (end - start > 1 && end - start <= LONGEST_IDENTIFIER) {
+        if (isPlain) listener(termAt(text, start, end), start, end, false);
+        else scanIdentifier(text, start, end, listener);
+      }
+    }
+    start = end;
+  }
+}
+
+/** The terms of the words in `text`, without the compounds. */
+export function wordTerms(text: string): Term[] {
+  const terms: Term[] = [];
+  scanWords(text, 0, text.length, (term, _start, _end, isWhole) => isWhole || terms.push(term));
+  return terms;
+}
+
+/** The term for all of `name`. Case and punctuation do not count, so `read_file` is `ReadFile`. */
+export function termOf(name: string): Term {
+  return termAt(name, 0, name.length);
+}
+
+function scanIdentifier(text: string, start: number, end: number, listener: WordListener): void {
+  let words = 0;
+  let wordStart = start;
+  for (let at = start; at <= end; at++) {
+    const isGap = at === end || classAt(text, at) === JOINER;
+    if (!isGap && (at === wordStart || !startsWord(text, at))) continue;
+    if (at > wordStart) words++;
+    if (at - wordStart > 1) listener(termAt(text, wordStart, at), wordStart, at, false);
+    wordStart = isGap ? at + 1 : at;
+  }
+  if (words > 1) listener(termAt(text, start, end), start, end, true);
+}
+
+/** The `F` of `readFile` and the `S` of `HTTPServer` start a word; the `L` of `URLs` does not. */
+function startsWord(text: string, at: number): boolean {
+  if (classAt(text, at) !== UPPER) return false;
+  if (classAt(text, at - 1) !== UPPER) return true;
+  return classAt(text, at + 1) === LOWER && (text[at + 1] !== "s" || classAt(text, at + 2) === LOWER);
+}
+
+function termAt(text: string, start: number, end: number): Term {
+  let hash = FNV_OFFSET;
+  let length = 0;
+  let isEnglish = true;
+  for (let at = start; at < end; at++) {
+    const kind = classAt(text, at);
+    if (kind === JOINER || kind === OTHER) continue;
+    const code = lowerCased[text.charCodeAt(at)] as number;
+    if (kind === DIGIT || code > 127) isEnglish = false;
+    hash = Math.imul(hash ^ code, FNV_PRIME);
+    length++;
+  }
+  if (!isEnglish || length < 4 || length > LONGEST_STEMMED) return hash;
+  return stems.get(hash) ?? learnStem(hash, text.slice(start, end));
+}
+
+function learnStem(hash: number, word: string): Term {
+  let term = FNV_OFFSET;
+  for (const letter of stemmer(word.replace(/[^a-z]/gi, ""))) term = Math.imul(term ^ letter.charCodeAt(0), FNV_PRIME);
+  if (stems.size >= MAX_CACHED_STEMS) stems.clear();
+  stems.set(hash, term);
+  return term;
+}
+
+function classAt(text: string, at: number): number {
+  if (at >= text.length) return OTHER;
+  const code = text.charCodeAt(at);
+  const known = classes[code] as number;
+  return known === UNKNOWN ? learnCharacter(code) : known;
+}
+
+function learnCharacter(code: number): number {
+  const character = String.fromCharCode(code);
+  const rules: [RegExp, number][] = [
+    [/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/u, IDEOGRAPH],
+    [/\p{Lu}/u, UPPER],
+    [/[\p{L}\p{M}]/u, LOWER],
+    [/\p{Nd}/u, DIGIT],
+    [/_/, JOINER],
+  ];
+  const kind = rules.find(([pattern]) => pattern.test(character))?.[1] ?? OTHER;
+  classes[code] = kind;
+  lowerCased[code] = character.toLowerCase().charCodeAt(0);
+  return kind;
+}
