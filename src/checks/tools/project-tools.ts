@@ -1,6 +1,8 @@
 import type { SettingsStore } from "../../settings/store.ts";
 import type { Checker } from "../checker.ts";
 import { ConfigSearch } from "./config-search.ts";
+import { commandTool } from "./linters/command-tool.ts";
+import { LINTERS } from "./linters/table.ts";
 import { NodeToolHost } from "./node/host.ts";
 import { eslint, prettier } from "./node/tools.ts";
 import type { Tool, ToolContext } from "./tool.ts";
@@ -8,7 +10,7 @@ import { tsc } from "./tsc/tool.ts";
 
 export { NotInstalledError } from "./not-installed.ts";
 
-const TOOLS: Tool[] = [prettier, eslint, tsc];
+const TOOLS: Tool[] = [prettier, eslint, ...LINTERS.map(commandTool), tsc];
 
 /** The formatter, linters and compiler that one project configures. */
 export class ProjectTools {

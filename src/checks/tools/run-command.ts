@@ -53,9 +53,11 @@ export function failure({ exitCode, stdout, stderr }: Output, problem = "it fail
 }
 
 function excerpt(output: string): string {
-  const text = stripVTControlCharacters(output.trim());
+  const text = stripVTControlCharacters(output)
+    .replace(/^.*(\d (DEBUG|INFO) |\[DEBUG\]).*$/gm, "")
+    .trim();
   // A Python traceback names its cause last.
-  const cause = text.startsWith("Traceback") ? text.slice(text.lastIndexOf("\n") + 1) : text;
+  const cause = /^Traceback \(/m.test(text) ? text.slice(text.lastIndexOf("\n") + 1) : text;
   return ellipsize(cause.replace(/\s+/g, " "), 400);
 }
 

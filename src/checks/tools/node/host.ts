@@ -1,7 +1,7 @@
 import { fileStamp } from "../../../platform/stamp.ts";
 import type { CheckerResult } from "../../checker.ts";
 import { WarmChild } from "../../warm-child.ts";
-import { projectNode } from "../locate.ts";
+import { projectNode } from "../project-node.ts";
 import type { NodeToolsApi } from "./api.ts";
 
 /** Node cannot unload a module, so the child is replaced when a file that it loaded changes. */

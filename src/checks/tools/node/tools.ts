@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import type { FileText } from "../../checker.ts";
+import { findPackage, type NodePackage } from "../../node-packages.ts";
 import { type ConfigRule, type ConfigSearch, packageKey } from "../config-search.ts";
-import { findPackage, type NodePackage } from "../locate.ts";
 import { NotInstalledError } from "../not-installed.ts";
 import type { Tool } from "../tool.ts";
 

@@ -4,9 +4,10 @@ import { distFile } from "../../../install.ts";
 import { canonicalPath } from "../../../platform/paths.ts";
 import { untilAborted } from "../../../protocol/rpc.ts";
 import type { CheckerResult, FileText } from "../../checker.ts";
+import { findCompiler } from "../../node-packages.ts";
 import { cacheFolder } from "../cache-folder.ts";
-import { findPackage, projectNode } from "../locate.ts";
 import { NotInstalledError } from "../not-installed.ts";
+import { projectNode } from "../project-node.ts";
 import { failure, type Output, runCommand } from "../run-command.ts";
 import type { Tool } from "../tool.ts";
 import type { Compilation, CompileRequest } from "./compilation.ts";
@@ -32,7 +33,7 @@ export const tsc: Tool = {
 
 async function compile(config: string, signal: AbortSignal): Promise<Compilation> {
   const cwd = dirname(config);
-  const compiler = findPackage("typescript", cwd) ?? findPackage("@typescript/native-preview", cwd);
+  const compiler = findCompiler(cwd);
   if (!compiler) throw new NotInstalledError("typescript");
   const buildInfo = join(await cacheFolder("tsc", config), "check.tsbuildinfo");
   const request: CompileRequest = { packageFolder: compiler.folder, native: compiler.major >= 7, config, buildInfo };

@@ -44,6 +44,7 @@ export function openProject(files: Record<string, string>, packages: Record<stri
     tools,
     checker,
     check,
+    summarize,
     /** The result as lines like `src/a.ts:1:5 code` and `src/b.ts ignored`. */
     report: async (tool: string, file: string, text?: string) => summarize(await check(tool, file, text)),
     write: (more: Record<string, string>) => writeFiles(root, more),
