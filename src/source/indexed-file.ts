@@ -10,6 +10,8 @@ export interface FileFacts {
   regions: number;
   /** How many lines lie in a symbol's region. Fallback regions hold the others. */
   symbolLines: number;
+  /** The region in which its largest outer symbol starts. */
+  mainRegion: number;
   /** What it imports, as written. */
   imports: string[];
   /** The names by which it can be imported, in languages where a file declares them. */

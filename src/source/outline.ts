@@ -105,6 +105,16 @@ export function ownersOf(symbols: readonly SourceSymbol[], symbol: SourceSymbol)
   return owners;
 }
 
+/** The symbols that only namespaces contain, without those. */
+export function outerSymbols(symbols: readonly SourceSymbol[]): SourceSymbol[] {
+  return symbols.filter(({ kind, parent }) => kind !== "module" && (symbols[parent]?.kind ?? "module") === "module");
+}
+
+/** The index of the region in which `symbol` starts. */
+export function regionOf({ regions }: Outline, symbol: SourceSymbol): number {
+  return regions.findIndex(({ endLine }) => endLine >= symbol.startLine);
+}
+
 /** A symbol's name after that of its owner, such as `Client.send`. */
 export function qualifiedName(symbols: readonly SourceSymbol[], symbol: SourceSymbol): string {
   const [owner] = symbol.kind === "heading" ? [] : ownersOf(symbols, symbol);

@@ -1,6 +1,6 @@
 import type { Analysis } from "../indexed-file.ts";
 import { Lines } from "../lines.ts";
-import { lineCount, packOutline, TOP_LEVEL } from "../outline.ts";
+import { lineCount, type Outline, outerSymbols, packOutline, regionOf, TOP_LEVEL } from "../outline.ts";
 import type { Snapshot } from "../snapshot.ts";
 import { collectTerms } from "../terms/collect.ts";
 import { coverWithRegions } from "./cover.ts";
@@ -27,6 +27,7 @@ export async function analyse(path: string, snapshot: Snapshot, parserFault?: st
     symbols: symbols.length,
     regions: regions.length,
     symbolLines: regions.reduce((sum, region) => sum + (region.symbol === TOP_LEVEL ? 0 : lineCount(region)), 0),
+    mainRegion: mainRegion(outline),
     generated: GENERATED.test(lines.text.slice(0, HEADER_LENGTH)),
     ...found,
     ...(parserFault && { parserFault }),
@@ -34,6 +35,11 @@ export async function analyse(path: string, snapshot: Snapshot, parserFault?: st
   // A notebook keeps its pictures as long lines of base64.
   const searched = language === "notebook" ? new Lines(lines.text.replace(/^.{1000,}/gm, " ")) : lines;
   return { hash: snapshot.hash, facts, outline: packOutline(outline), terms: collectTerms(path, searched, outline) };
+}
+
+function mainRegion(outline: Outline): number {
+  const [largest] = outerSymbols(outline.symbols).sort((a, b) => lineCount(b) - lineCount(a));
+  return largest ? regionOf(outline, largest) : 0;
 }
 
 async function findStructure(language: Language, lines: Lines): Promise<Structure> {

@@ -1,7 +1,7 @@
 import type { Node, Tree } from "web-tree-sitter";
 import { ellipsize } from "../../platform/text.ts";
 import type { Lines } from "../lines.ts";
-import { type LineRange, newSymbol, type SourceSymbol, type SymbolKind, TOP_LEVEL } from "../outline.ts";
+import { type LineRange, newSymbol, outerSymbols, type SourceSymbol, type SymbolKind, TOP_LEVEL } from "../outline.ts";
 import { recoverSymbols } from "./recover.ts";
 import { field, named, type Place, type Syntax } from "./syntax/syntax.ts";
 
@@ -71,9 +71,7 @@ class TreeReader {
     const symbols = this.#symbols;
     for (const symbol of symbols) if (symbol.calls.length > 1) symbol.calls = [...new Set(symbol.calls)];
     const namespaces = present(this.#namespaces);
-    const members = symbols.filter(
-      ({ kind, parent }) => kind !== "module" && (symbols[parent]?.kind ?? "module") === "module",
-    );
+    const members = outerSymbols(symbols);
     return {
       symbols,
       calls: [...new Set(this.#topLevelCalls)],

@@ -1,5 +1,5 @@
 import type { IndexedFile } from "../indexed-file.ts";
-import type { SourceSymbol } from "../outline.ts";
+import { regionOf, type SourceSymbol } from "../outline.ts";
 import type { ImportGraph } from "../relations/import-graph.ts";
 import { callersOf, declarationsOf, type SymbolPlace, subtypesOf } from "../relations/names.ts";
 import { ownName } from "../terms/collect.ts";
@@ -36,7 +36,7 @@ export function expand(hits: Hit[], { files, imports, depth, limit }: ExpandOpti
       if (!symbol) continue;
       const [used, users] = [imports.importsOf(file.path), imports.importersOf(file.path)];
       for (const [place, why] of relatives(symbol, around(file, used), around(file, users))) {
-        const hit = { file: place.file, region: regionOf(place), score: score * DECAY, why };
+        const hit = { file: place.file, region: regionOf(place.file.outline, place.symbol), score: score * DECAY, why };
         if (seen.has(`${hit.region} ${hit.file.path}`)) continue;
         seen.add(`${hit.region} ${hit.file.path}`);
         next.push(hit);
@@ -59,8 +59,4 @@ function* relatives(symbol: SourceSymbol, used: IndexedFile[], users: IndexedFil
   for (const callee of symbol.calls) for (const place of only(callee)) yield [place, `called by ${name}`];
   for (const place of subtypesOf(name, users)) yield [place, `extends ${name}`];
   for (const place of callersOf(name, users)) yield [place, `calls ${name}`];
-}
-
-function regionOf({ file, symbol }: SymbolPlace): number {
-  return file.outline.regions.findIndex(({ endLine }) => endLine >= symbol.startLine);
 }

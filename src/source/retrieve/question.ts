@@ -1,16 +1,24 @@
-import { scanWords, type Term, termOf } from "../terms/words.ts";
+import { stemmer } from "stemmer";
+import { scanWords, spellingOf, type Term, termOf } from "../terms/words.ts";
+import { synonymsOf } from "./synonyms.ts";
 
 export interface Word {
   text: string;
   term: Term;
   /** Terms that code might use for it: its beginnings, as `auth` is of `authentication`. */
   abbreviations: Term[];
+  synonyms: Term[];
+  stem: string;
+  /** A question names its subject first, so later words count for a little less. */
+  emphasis: number;
 }
 
 /** A name that the code might declare. */
 export interface Name {
   text: string;
   term: Term;
+  /** Its term in exactly this case. */
+  spelling: Term;
   /** How surely it is meant as a name: wholly if it is written like code, less if it is a run of plain words. */
   certainty: number;
   /** The indexes of the words that it spans. */
@@ -33,6 +41,9 @@ const STOP_WORDS = new Set(
   you your work works`.split(/\s+/),
 );
 
+export const ABBREVIATION_WEIGHT = 0.7;
+export const SYNONYM_WEIGHT = 0.5;
+const FADE_PER_WORD = 0.08;
 const MAX_WORDS = 32;
 const LONGEST_RUN = 3;
 const SHORTEST_ABBREVIATION = 3;
@@ -49,16 +60,35 @@ export function readQuestion(text: string): Question {
   tokens.forEach((token, at) => {
     if (!kept.has(token)) return;
     const certainty = isName ? (at === tokens.length - 1 ? 1 : 0.3) : certaintyOf(text, token);
-    names.push({ text: token[0], term: termOf(token[0]), certainty, words: wordsOfToken[at] ?? [] });
+    names.push({
+      text: token[0],
+      term: termOf(token[0]),
+      spelling: spellingOf(token[0]),
+      certainty,
+      words: wordsOfToken[at] ?? [],
+    });
     for (let end = at + 2; end <= Math.min(tokens.length, at + LONGEST_RUN); end++) {
       const run = tokens
         .slice(at, end)
         .map(([part]) => part)
         .join(" ");
-      names.push({ text: run, term: termOf(run), certainty: 0, words: wordsOfToken.slice(at, end).flat() });
+      names.push({
+        text: run,
+        term: termOf(run),
+        spelling: spellingOf(run),
+        certainty: 0,
+        words: wordsOfToken.slice(at, end).flat(),
+      });
     }
   });
   return { text, words, names, isName };
+}
+
+/** How well something has `word`: as it is, abbreviated, as a synonym, or not at all. */
+export function likeness(word: Word, has: (term: Term) => boolean): number {
+  if (has(word.term)) return 1;
+  if (word.abbreviations.some(has)) return ABBREVIATION_WEIGHT;
+  return word.synonyms.some(has) ? SYNONYM_WEIGHT : 0;
 }
 
 /** Adds the words of a token that are new, and gives the indexes of all of them. */
@@ -70,7 +100,10 @@ function addWords(words: Word[], token: string): number[] {
     const known = words.findIndex((word) => word.term === term);
     if (known >= 0) indexes.push(known);
     else if (words.length < MAX_WORDS) {
-      indexes.push(words.push({ text, term, abbreviations: isWhole ? [] : abbreviationsOf(text, term) }) - 1);
+      const abbreviations = isWhole ? [] : abbreviationsOf(text, term);
+      const emphasis = 1 / (1 + FADE_PER_WORD * words.length);
+      indexes.push(words.length);
+      words.push({ text, term, abbreviations, synonyms: synonymsOf(term), stem: stemmer(text), emphasis });
     }
   });
   return indexes;

@@ -30,7 +30,7 @@ const MAX_WORDS_NAMED = 4;
 /** The best regions, best first: one from each good file, then others of those files, then what they relate to. */
 export function search(catalog: Catalog, question: Question, { scope, depth, limit }: SearchOptions): Hit[] {
   const files = [...catalog.files.values()].filter(({ path }) => scope(path));
-  const ranked = rankFiles(files, question, depth > 0 ? catalog.imports : undefined);
+  const ranked = rankFiles(files, question, depth > 0 ? catalog.imports : undefined, limit);
   const good = ranked.filter(({ score }) => score >= WEAK_FILE * (ranked[0]?.score ?? 0)).slice(0, limit);
   const ofEach = good.map(({ file, score, regions, reasons }) => {
     const best = regions[0]?.score ?? 0;
@@ -49,16 +49,16 @@ export function search(catalog: Catalog, question: Question, { scope, depth, lim
 
 /** The best regions of one file, best first. */
 export function searchFile(file: IndexedFile, question: Question, limit: number): Hit[] {
-  const regions = matchRegions(file, question, matchFiles([file], question).statistics).slice(0, limit);
+  const regions = matchRegions(file, question, matchFiles([file], question).statistics, limit);
   return regions
     .filter(({ score }) => score >= WEAK_REGION * (regions[0]?.score ?? 0))
     .map(({ region, score }) => ({ file, region, score, why: explain(file, region, question).join("; ") }));
 }
 
 function explain({ terms }: IndexedFile, region: number, { words, names }: Question): string[] {
-  const isHere = (term: number): boolean => terms.regionsWith(term).includes(region);
+  const isHere = (term: number): boolean => terms.isIn(term, region);
   const declared = names.find(({ term, certainty }) => certainty > 0 && isHere(term ^ FIELD.declares));
   if (declared) return [`declares ${declared.text}`];
   const matched = words.filter(({ term }) => isHere(term)).slice(0, MAX_WORDS_NAMED);
-  return [`has ${matched.map(({ text }) => text).join(", ")}`];
+  return [matched.length > 0 ? `has ${matched.map(({ text }) => text).join(", ")}` : "has a synonym"];
 }

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { Lines } from "../lines.ts";
 import { type Outline, ownersOf, type SourceSymbol } from "../outline.ts";
 import { TermTableBuilder } from "./term-table.ts";
-import { FIELD, type Field, scanWords, type Term, termOf } from "./words.ts";
+import { FIELD, type Field, scanWords, spellingOf, type Term, termOf } from "./words.ts";
 
 /** Kinds that mention a name which is declared elsewhere, or is no name in the code at all. */
 const NOT_DECLARATIONS = new Set<SourceSymbol["kind"]>(["impl", "key", "heading", "cell", "rule"]);
@@ -37,6 +37,7 @@ export function collectTerms(path: string, lines: Lines, { symbols, regions, cal
       if (NOT_DECLARATIONS.has(symbol.kind)) continue;
       const name = [ownName(symbol)];
       addNames(FIELD.declares, name);
+      table.add(spellingOf(ownName(symbol)) ^ FIELD.declares);
       if (symbol.kind !== "method" && ownersOf(symbols, symbol).length === 0) addNames(FIELD.declaresAtTop, name);
     }
     words = 0;

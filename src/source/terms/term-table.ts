@@ -25,6 +25,17 @@ export class TermTable {
     return this.#slotOf(term) !== ABSENT;
   }
 
+  /** How often `term` stands in the file. */
+  count(term: Term): number {
+    const slot = this.#slotOf(term);
+    if (slot === ABSENT) return 0;
+    let count = 0;
+    for (let at = this.#postingsEnd(slot - 1), end = this.#postingsEnd(slot); at < end; at++) {
+      count += (this.#data[at] as number) & MAX_COUNT;
+    }
+    return count;
+  }
+
   /** In how many regions `term` stands. */
   spread(term: Term): number {
     const slot = this.#slotOf(term);
@@ -41,10 +52,12 @@ export class TermTable {
     }
   }
 
-  regionsWith(term: Term): number[] {
-    const regions: number[] = [];
-    this.forEachRegion(term, (region) => regions.push(region));
-    return regions;
+  isIn(term: Term, region: number): boolean {
+    let found = false;
+    this.forEachRegion(term, (holder) => {
+      found ||= holder === region;
+    });
+    return found;
   }
 
   wordsIn(region: number): number {

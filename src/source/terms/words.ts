@@ -56,16 +56,20 @@ export function scanWords(text: string, from: number, to: number, listener: Word
   }
 }
 
-/** The terms of the words in `text`, without the compounds. */
-export function wordTerms(text: string): Term[] {
-  const terms: Term[] = [];
-  scanWords(text, 0, text.length, (term, _start, _end, isWhole) => isWhole || terms.push(term));
-  return terms;
-}
-
 /** The term for all of `name`. Case and punctuation do not count, so `read_file` is `ReadFile`. */
 export function termOf(name: string): Term {
   return termAt(name, 0, name.length);
+}
+
+/** The term for `name` exactly as it is spelt, but for a leading `$`. It never equals the name's `termOf`. */
+export function spellingOf(name: string): Term {
+  return hashOf(`=${name.replace(/^\$/, "")}`);
+}
+
+function hashOf(text: string): Term {
+  let hash = FNV_OFFSET;
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), FNV_PRIME);
+  return hash;
 }
 
 function scanIdentifier(text: string, start: number, end: number, listener: WordListener): void {
@@ -105,8 +109,7 @@ function termAt(text: string, start: number, end: number): Term {
 }
 
 function learnStem(hash: number, word: string): Term {
-  let term = FNV_OFFSET;
-  for (const letter of stemmer(word.replace(/[^a-z]/gi, ""))) term = Math.imul(term ^ letter.charCodeAt(0), FNV_PRIME);
+  const term = hashOf(stemmer(word.replace(/[^a-z]/gi, "")));
   if (stems.size >= MAX_CACHED_STEMS) stems.clear();
   stems.set(hash, term);
   return term;
