@@ -14,8 +14,8 @@ export type Word = string | undefined;
 export interface Scope {
   cwd: Word;
   previousCwd?: Word;
-  /** A loop's variable has all its values at once. */
-  variables: Map<string, Word[]>;
+  /** A loop's variable has all its values at once. A subshell's inherit from its parent's, as their prototype. */
+  variables: Record<string, Word[]>;
 }
 
 /** The arguments that `node` becomes, after quotes, variables, braces and globs. */
@@ -76,7 +76,7 @@ function doubleQuoted(text: string, scope: Scope): string[] | undefined {
 function valuesOf(expansion: string, scope: Scope): string[] | undefined {
   const name = /^\$\{?(\w+)\}?$/.exec(expansion)?.[1] ?? "";
   const builtIn = name === "PWD" ? scope.cwd : name === "HOME" ? homedir() : undefined;
-  const known = (scope.variables.get(name) ?? [builtIn]).filter((value) => value !== undefined);
+  const known = (scope.variables[name] ?? [builtIn]).filter((value) => value !== undefined);
   return known.length > 0 ? known.map(quote) : undefined;
 }
 

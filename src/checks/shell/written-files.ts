@@ -16,7 +16,7 @@ const MAX_DEPTH = 1000;
 /** The canonical paths of the files that `command` names as written, in the order that it names them. */
 export function writtenFiles(parser: Parser, command: string, cwd: string): string[] {
   const walk = new Walk(parser);
-  walk.script(command, { cwd, variables: new Map() });
+  walk.script(command, { cwd, variables: Object.create(null) });
   return [...new Set([...walk.paths].filter((path) => !isFolder(path, cwd)).map(canonicalPath))];
 }
 
@@ -42,17 +42,19 @@ class Walk {
   /** `redirects` follow the node in the text, and belong to its last command. */
   #visit(node: Node, scope: Scope, redirects: Node[] = []): void {
     if (++this.#depth > MAX_DEPTH) throw new Error(`The command is nested more than ${MAX_DEPTH} levels deep`);
-    const children = node.namedChildren;
     if (node.type === "redirected_statement") this.#redirected(node, scope, redirects);
     else if (node.type === "command") this.#command(node, scope, redirects);
     else if (node.type === "list" || node.type === "pipeline") {
+      const children = node.namedChildren;
       for (const [index, child] of children.entries())
         this.#visit(child, node.type === "list" ? scope : fork(scope), index === children.length - 1 ? redirects : []);
     } else {
       for (const redirect of redirects) this.#visit(redirect, scope);
       this.#note(node, scope);
       const inner = SUBSHELLS.has(node.type) ? fork(scope) : scope;
-      for (const child of children) this.#visit(child, child.nextSibling?.type === "&" ? fork(inner) : inner);
+      const tokens = node.children;
+      for (const [index, child] of tokens.entries())
+        if (child.isNamed) this.#visit(child, tokens[index + 1]?.type === "&" ? fork(inner) : inner);
     }
     this.#depth--;
   }
@@ -74,7 +76,7 @@ class Walk {
     } else if (node.type === "variable_assignment" || node.type === "for_statement") {
       const name = node.childForFieldName("name") ?? node.childForFieldName("variable");
       const values = node.childrenForFieldName("value").flatMap((value) => expandWord(value, scope));
-      if (name) scope.variables.set(name.text, node.child(1)?.type === "+=" ? [] : values);
+      if (name) scope.variables[name.text] = node.child(1)?.type === "+=" ? [] : values;
     }
   }
 
@@ -103,10 +105,10 @@ class Walk {
       scope.previousCwd = name === "popd" ? undefined : scope.cwd;
       scope.cwd = next;
     } else if (name === "read" || name === "unset") {
-      for (const variable of args) scope.variables.set(variable ?? "", []);
+      for (const variable of args) scope.variables[variable ?? ""] = [];
     } else if (SHELLS.has(name)) {
       const script = /^-\w*c$/.test(args[0] ?? "") && args[1];
-      if (script) this.script(script, { cwd: scope.cwd, variables: new Map() });
+      if (script) this.script(script, { cwd: scope.cwd, variables: Object.create(null) });
     } else this.#add(WRITERS.get(name)?.(args, scope.cwd) ?? [], scope);
   }
 
@@ -119,5 +121,5 @@ class Walk {
 }
 
 function fork(scope: Scope): Scope {
-  return { ...scope, variables: new Map(scope.variables) };
+  return { ...scope, variables: Object.create(scope.variables) };
 }

@@ -75,7 +75,10 @@ suite("ShellParser", () => {
 
   test("a command that expands or nests without end is cut short or refused", async () => {
     assert.equal((await parser.filesWrittenBy(`touch ${"{a,b}".repeat(40)}`, cwd)).length, 5000);
-    await assert.rejects(parser.filesWrittenBy(`${"( ".repeat(5000)}a${" )".repeat(5000)}`, cwd), /nested more than/);
+    await assert.rejects(
+      parser.filesWrittenBy(`${"( ".repeat(5000)}rm a${" )".repeat(5000)}`, cwd),
+      /nested more than/,
+    );
   });
 
   test("broken commands give absolute paths or none", async () => {
