@@ -9,13 +9,14 @@ const OLDER_RELEASES = ["prettier@2", "eslint@8", "eslint@9", "typescript@6", "t
 
 /**
  * Installs the linters and language servers that the tests run, and puts them on PATH. Clippy comes from the machine's
- * Rust, and the rest from its packages: on Debian, `clangd` and `rubocop`.
+ * Rust, and the rest from its packages: on Debian, `clangd`, `rubocop` and `ruby-bundler`.
  */
 export function installTestTools() {
   npmPackages(
     "older-releases",
     OLDER_RELEASES.map((release) => `${release.replace("@", "-")}@npm:${release}`),
   );
+  npmPackages("typed-linting", ["typescript-eslint@8", "eslint@9", "typescript@5.9"]);
   installPyright();
   // The tests move to a scratch home, where rustup would not find its toolchains.
   const rustup = join(homedir(), ".rustup");

@@ -38,6 +38,7 @@ export class WarmChild<A extends Api<A>> implements Caller<A> {
       const stopSoon = (): void => {
         graceTimer = setTimeout(() => this.stop(), ABORT_GRACE_MS);
       };
+      signal?.throwIfAborted();
       signal?.addEventListener("abort", stopSoon);
       clearTimeout(this.#idleTimer);
       try {

@@ -2,9 +2,10 @@ import { findOnPath, pathFolders, programEnvironment } from "../../platform/exec
 import { type NodeRuntime, ownNode } from "../../platform/processes.ts";
 
 /** The Node that the user runs the project's tools with, else our own. */
-export function projectNode(): NodeRuntime {
+export function projectNode(moreEnv: NodeJS.ProcessEnv = {}): NodeRuntime {
   const folders = pathFolders();
   const [command] = findOnPath("node", folders);
   // A `.cmd` shim cannot pass on the IPC channel.
-  return command && !/\.(cmd|bat)$/i.test(command) ? { command, env: programEnvironment(folders) } : ownNode();
+  const node = command && !/\.(cmd|bat)$/i.test(command) ? { command, env: programEnvironment(folders) } : ownNode();
+  return { command: node.command, env: { ...node.env, ...moreEnv } };
 }

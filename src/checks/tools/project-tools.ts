@@ -21,7 +21,7 @@ export class ProjectTools {
   /** `root` is canonical. */
   constructor({ root, settings }: { root: string; settings: SettingsStore }) {
     const configs = new ConfigSearch(root);
-    this.#context = { root, settings, configs, host: new NodeToolHost(), disposed: this.#disposed.signal };
+    this.#context = { root, settings, configs, host: new NodeToolHost(root), disposed: this.#disposed.signal };
   }
 
   /**

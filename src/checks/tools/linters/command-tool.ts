@@ -66,5 +66,5 @@ async function lint(
     signal,
   );
   const { problems, ignored, incomplete } = readReport(linter, output);
-  return { findings: toFindings(problems, linter.name, files, cwd), ignored: ignored ? paths : [], incomplete };
+  return { findings: toFindings(problems, linter, files, cwd), ignored: ignored ? paths : [], incomplete };
 }

@@ -21,6 +21,8 @@ export interface Linter {
   env?(run: Run): NodeJS.ProcessEnv;
   /** The exit codes, apart from 0, that mean "problems found". */
   problemExitCodes: number[];
+  /** It takes a byte order mark for the first column. */
+  countsBom?: boolean;
   /** What the tool says when a part of it is not installed. */
   missing?: RegExp;
   /** Throws if the output is not the tool's report. */

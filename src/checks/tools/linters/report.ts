@@ -24,19 +24,20 @@ export function readReport(linter: Linter, output: Output): Report {
 
 export function toFindings(
   problems: Problem[],
-  source: string,
+  { name: source, countsBom }: Linter,
   given: [FileText, ...FileText[]],
   cwd: string,
 ): Finding[] {
   const files = new Map<string, { path: string; lines: string[] }>();
   const open = (name: string): { path: string; lines: string[] } => {
     const path = canonicalPath(resolve(cwd, name));
-    return { path, lines: splitLines(given.find((file) => file.path === path)?.text ?? textOnDisk(path)) };
+    return { path, lines: splitLines(given.find((file) => file.path === path)?.text ?? decodeText(bytesOnDisk(path))) };
   };
   return problems.map(({ path: name = given[0].path, line, column, unit, severity, code, message }) => {
     const file = files.get(name) ?? open(name);
     files.set(name, file);
-    const position = { line: Math.max(line, 1), column: utf16Column(file.lines[line - 1], Math.max(column, 1), unit) };
+    const inText = Math.max(countsBom && line === 1 && hasBom(file.path) ? column - 1 : column, 1);
+    const position = { line: Math.max(line, 1), column: utf16Column(file.lines[line - 1], inText, unit) };
     return { path: file.path, ...position, severity, source, ...(code && { code }), message };
   });
 }
@@ -50,10 +51,14 @@ function utf16Column(line: string | undefined, column: number, unit: Problem["un
   return before.length + 1;
 }
 
-function textOnDisk(path: string): string {
+function hasBom(path: string): boolean {
+  return bytesOnDisk(path).toString("utf8", 0, 3) === "\uFEFF";
+}
+
+function bytesOnDisk(path: string): Buffer {
   try {
-    return decodeText(readFileSync(path));
+    return readFileSync(path);
   } catch {
-    return "";
+    return Buffer.alloc(0);
   }
 }

@@ -19,10 +19,15 @@ export interface EslintRequest extends NodeToolRequest {
   flatConfig: string | undefined;
 }
 
+export interface ChildResult extends CheckerResult {
+  /** It rests on earlier contents of other files, which this child cannot be made to read again. */
+  needsNewChild?: boolean;
+}
+
 /** The methods of the child that keeps Prettier and ESLint warm. */
 export interface NodeToolsApi {
-  prettier: { params: PrettierRequest; result: CheckerResult };
-  eslint: { params: EslintRequest; result: CheckerResult };
+  prettier: { params: PrettierRequest; result: ChildResult };
+  eslint: { params: EslintRequest; result: ChildResult };
   /** The project's own modules that the child has loaded: configs, what they import, and local plugins. */
   projectModules: { params: object; result: string[] };
 }

@@ -1,19 +1,34 @@
 import { fileStamp } from "../../../platform/stamp.ts";
+import type { Caller } from "../../../protocol/rpc.ts";
 import type { CheckerResult } from "../../checker.ts";
 import { WarmChild } from "../../warm-child.ts";
+import { cacheFolder } from "../cache-folder.ts";
 import { projectNode } from "../project-node.ts";
-import type { NodeToolsApi } from "./api.ts";
+import type { ChildResult, NodeToolsApi } from "./api.ts";
+
+/** Without these, V8 lets the heap of a busy child grow to twice the size, for no gain in speed. */
+const HEAP_FLAGS = ["--max-semi-space-size=4", "--heap-growing-percent=20"];
+const CHILD_ENV = {
+  // The same for glibc, which would keep a pool of freed memory for each compiler thread.
+  MALLOC_ARENA_MAX: "1",
+  // With CI set, typescript-eslint would assume a single run and check later texts against the first.
+  TSESTREE_SINGLE_RUN: "false",
+};
 
 /** Node cannot unload a module, so the child is replaced when a file that it loaded changes. */
 export class NodeToolHost {
+  readonly #root: string;
   readonly #child = new WarmChild<NodeToolsApi>(() => {
-    const { command, env } = projectNode();
-    // With CI set, typescript-eslint would assume a single run and check later texts against the first.
-    const runtime = { command, env: { ...env, TSESTREE_SINGLE_RUN: "false" } };
-    return { script: "node-tools.cjs", nodeFlags: ["--max-semi-space-size=8"], runtime };
+    const runtime = projectNode({ ...CHILD_ENV, NODE_COMPILE_CACHE: this.#compileCache });
+    return { script: "node-tools.cjs", nodeFlags: HEAP_FLAGS, runtime };
   });
   readonly #loadedStamps = new Map<string, string>();
   readonly #knownConfigs = new Set<string>();
+  #compileCache: string | undefined;
+
+  constructor(root: string) {
+    this.#root = root;
+  }
 
   /** `configFiles` are the files that decide what the tool does with this request. */
   check<M extends "prettier" | "eslint">(
@@ -22,8 +37,7 @@ export class NodeToolHost {
     configFiles: string[],
     signal: AbortSignal,
   ): Promise<CheckerResult> {
-    return this.#child.inTurn(async (child) => {
-      if ([...this.#loadedStamps].some(([file, stamp]) => fileStamp(file) !== stamp)) this.#restart();
+    const attempt = async (child: Caller<NodeToolsApi>): Promise<ChildResult> => {
       this.#remember(configFiles);
       const configStamp = [tool, ...configFiles.map((file) => file + this.#loadedStamps.get(file))].join("\n");
       try {
@@ -36,6 +50,16 @@ export class NodeToolHost {
         if (error !== signal.reason) this.#restart();
         throw error;
       }
+    };
+    return this.#child.inTurn(async (child) => {
+      this.#compileCache ??= await cacheFolder("node", this.#root);
+      if ([...this.#loadedStamps].some(([file, stamp]) => fileStamp(file) !== stamp)) this.#restart();
+      let result = await attempt(child);
+      if (result.needsNewChild) {
+        this.#restart();
+        result = await attempt(child);
+      }
+      return { findings: result.findings, ignored: result.ignored };
     }, signal);
   }
 

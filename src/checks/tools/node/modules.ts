@@ -1,5 +1,5 @@
 import { Session } from "node:inspector";
-import { createRequire } from "node:module";
+import module, { createRequire } from "node:module";
 import { isAbsolute, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -8,6 +8,11 @@ export function loadPackage<T>(folder: string, entry = ""): T {
   const require = createRequire(join(folder, "package.json"));
   const { name, exports } = require("./package.json") as { name: string; exports?: unknown };
   return require((exports ? name : folder) + entry) as T;
+}
+
+/** Node would write its compile cache at exit, but this process gets killed. Node 20 has no such cache. */
+export function saveCompileCache(): void {
+  Reflect.get(module, "flushCompileCache")?.();
 }
 
 /** The files outside `node_modules` that this process has loaded as code or JSON. */

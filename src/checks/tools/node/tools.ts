@@ -1,4 +1,5 @@
 import { basename, dirname } from "node:path";
+import { isWithin } from "../../../platform/paths.ts";
 import type { FileText } from "../../checker.ts";
 import { findPackage, type NodePackage } from "../../node-packages.ts";
 import { type ConfigRule, type ConfigSearch, packageKey } from "../config-search.ts";
@@ -27,11 +28,12 @@ export const prettier: Tool = {
     return config && (PRETTIER_FILES.test(path) || configs.holds(config, ADDS_LANGUAGES)) ? config : undefined;
   },
   bind:
-    (config, { configs, host }) =>
+    (config, { root, configs, host }) =>
     async (files, signal) => {
       const { folder, manifest } = installed("prettier", config, files);
       const folders = foldersAboveAll(files, configs);
-      const ignoreFiles = [...configs.all(folders, [".prettierignore", ".gitignore"])];
+      const workingFolders = folders.filter((above) => isWithin(root, above) || isWithin(dirname(config), above));
+      const ignoreFiles = [...configs.all(workingFolders, [".prettierignore", ".gitignore"])];
       const configFiles = [manifest, ...configs.all(folders, [...PRETTIER_CONFIGS, ".editorconfig"])];
       const request = { packageFolder: folder, cwd: dirname(config), files, ignoreFiles };
       return host.check("prettier", request, configFiles, signal);

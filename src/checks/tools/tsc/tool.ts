@@ -35,10 +35,11 @@ async function compile(config: string, signal: AbortSignal): Promise<Compilation
   const cwd = dirname(config);
   const compiler = findCompiler(cwd);
   if (!compiler) throw new NotInstalledError("typescript");
-  const buildInfo = join(await cacheFolder("tsc", config), "check.tsbuildinfo");
+  const cache = await cacheFolder("tsc", config);
+  const buildInfo = join(cache, "check.tsbuildinfo");
   const request: CompileRequest = { packageFolder: compiler.folder, native: compiler.major >= 7, config, buildInfo };
   const node = (args: string[]): Promise<Output> =>
-    runCommand({ ...projectNode(), args, cwd, lowPriority: true }, signal);
+    runCommand({ ...projectNode({ NODE_COMPILE_CACHE: cache }), args, cwd, lowPriority: true }, signal);
 
   if (request.native && compiler.bin && !hasReferences(config))
     return nativeCompilation(await node([compiler.bin, ...nativeArguments(request)]), request);

@@ -1,4 +1,7 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
+import { INSTALL_DIR } from "../../../../src/install.ts";
+import { linkPackage } from "../../../support/project-tools.ts";
 import { disposeProjects, openProject } from "./support.ts";
 
 const CODE = '"😀"; debugger;\nvar a;\n';
@@ -41,6 +44,32 @@ suite("eslint", () => {
       project.write({ "base.json": '{ "rules": { "no-var": "error" } }' });
       assert.deepEqual(await project.report("eslint", "a.js", CODE), ["a.js:2:1 no-var"]);
     });
+
+  test("rules that use types see other files as they are now", async () => {
+    const returning = (type: string) => `export declare function f(): ${type};\n`;
+    const project = openProject({
+      "eslint.config.mjs": `import ts from "typescript-eslint";
+        export default [{ ignores: ["generated.ts"] }, ts.configs.base, {
+          files: ["**/*.ts"],
+          languageOptions: { parserOptions: { projectService: true } },
+          rules: { "@typescript-eslint/no-floating-promises": "error" },
+        }];`,
+      "tsconfig.json": '{ "compilerOptions": { "lib": ["es5"] } }',
+      "a.ts": 'import * as b from "./b";\nimport * as generated from "./generated";\nb.f();\ngenerated.f();\n',
+      "b.ts": returning("void"),
+      "generated.ts": returning("void"),
+    });
+    for (const name of ["eslint", "typescript-eslint"])
+      linkPackage(project.root, name, join(INSTALL_DIR, ".tools", "typed-linting", "node_modules", name));
+    const lines = async () => (await project.check("eslint", "a.ts")).findings.map(({ line }) => line);
+    assert.deepEqual(await lines(), []);
+    project.write({ "b.ts": returning("Promise<void>") });
+    assert.deepEqual(await lines(), [3]);
+    await project.check("eslint", "b.ts", returning("void"));
+    assert.deepEqual(await lines(), [3]);
+    project.write({ "generated.ts": returning("Promise<void>") });
+    assert.deepEqual(await lines(), [3, 4]);
+  });
 
   test("ESLint 10 with an eslintrc file names the cause", async () => {
     const project = openProject({ ".eslintrc": "{}" }, { eslint: "eslint" });

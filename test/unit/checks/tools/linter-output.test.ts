@@ -21,7 +21,7 @@ suite("recorded linter output", () => {
     const { texts, ignored } = LINTER_CASES[linter.name];
     const findingsOf = (output, text) => {
       const problems = readReport(linter, output).problems.map((problem) => ({ ...problem, path: undefined }));
-      return toFindings(problems, linter.name, [{ path: import.meta.filename, text }], INSTALL_DIR);
+      return toFindings(problems, linter, [{ path: import.meta.filename, text }], INSTALL_DIR);
     };
 
     test(`${linter.name} is read as it was printed, with either line ending`, () => {

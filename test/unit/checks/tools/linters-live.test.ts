@@ -35,6 +35,22 @@ suite("the real linters", () => {
       assert.deepEqual(project.listing(), before);
     });
 
+  if (hasTools("bundle", "rubocop"))
+    test("RuboCop is the bundle's, where the bundle has it", async () => {
+      const project = openProject({
+        ".rubocop.yml": "",
+        Gemfile: 'gem "rubocop"\n',
+        "Gemfile.lock": "GEM\n  specs:\n    rubocop (0.0.1)\n\nPLATFORMS\n  ruby\n\nDEPENDENCIES\n  rubocop\n",
+      });
+      await assert.rejects(project.check("rubocop", "a.rb", ""), /configured but not installed/);
+    });
+
+  test("a byte order mark does not move a column", async () => {
+    const { packages, files } = LINTER_CASES.biome;
+    const project = openProject({ ...files, "a.js": "\uFEFFf(); debugger;\n" }, packages);
+    assert.deepEqual(await project.report("biome", "a.js"), ["a.js:1:6 lint/suspicious/noDebugger"]);
+  });
+
   if (hasTools("flake8", "ruff"))
     test("a broken config is an error that names the cause", async () => {
       const project = openProject({ ".flake8": "[flake8]\nmax-line-length = wide\n", "ruff.toml": "colour = 1\n" });

@@ -47,7 +47,7 @@ suite("tsc", () => {
       });
       assert.deepEqual(project.listing(), before);
       const cache = statePath("tool-cache", `tsc-${stateKey(join(project.root, "tsconfig.json"))}`);
-      assert.deepEqual(readdirSync(cache), ["check.tsbuildinfo"]);
+      assert.ok(readdirSync(cache).includes("check.tsbuildinfo"));
     });
 
     test(`${version} finds an error under a referenced package's config, and builds nothing`, async () => {
@@ -103,6 +103,16 @@ suite("tsc", () => {
     assert.equal(project.checker("tsc", "vite.config.ts"), project.checker("tsc", "tools/c.js"));
     assert.notEqual(project.checker("tsc", "src/a.ts"), project.checker("tsc", "vite.config.ts"));
     assert.equal(project.checker("tsc", "src/plain.js"), undefined);
+  });
+
+  test("the compiler runs at low priority", async () => {
+    const project = openProject({
+      "tsconfig.json": "{}",
+      "node_modules/typescript/package.json": '{ "version": "7.0.0", "bin": "tsc.js" }',
+      "node_modules/typescript/tsc.js":
+        'process.stdin.on("end", () => console.log(require("node:os").getPriority())).resume();',
+    });
+    await assert.rejects(project.check("tsc", "a.ts", ""), /: 1\d$/);
   });
 
   test("a tsconfig without a compiler says so", async () => {
