@@ -1,7 +1,6 @@
 // The entry of dist/source-child.cjs, the process that holds one root's index.
 import pLimit from "p-limit";
 import { connectToParent } from "../protocol/child.ts";
-import { notify } from "../protocol/peer.ts";
 import { caller, serve } from "../protocol/rpc.ts";
 import type { ChildApi, Configuration, ParentApi } from "./api.ts";
 import { childHandlers } from "./handlers.ts";
@@ -19,25 +18,29 @@ connection.onNotification("configure", (configuration: Configuration) => {
 });
 connection.listen();
 
+function tellParent(method: string, params: object): void {
+  // A parent that has gone needs no telling.
+  if (process.connected) connection.sendNotification(method, params).catch(() => {});
+}
+
 function hostFor({ careful, suspects }: Configuration): LiveIndexHost {
   const parent = caller<ParentApi>(connection);
   const oneAtATime = pLimit(1);
   let isChangeDue = false;
   return {
-    notify: (message) => notify(connection, "notice", { message }),
+    notify: (message) => tellParent("notice", { message }),
     changed() {
       if (isChangeDue) return;
       isChangeDue = true;
       setTimeout(() => {
         isChangeDue = false;
-        notify(connection, "changed", {});
+        tellParent("changed", {});
       }, CHANGE_INTERVAL_MS);
     },
     supervise(task, run) {
       if (suspects.includes(task.path)) return run({ ...task, parserFault: "the parser crashed the index" });
       if (!careful) return run(task);
       return oneAtATime(async () => {
-        // A parent that has gone needs no telling.
         const announce = (path?: string): Promise<unknown> => parent.call("parsing", { path }).catch(() => {});
         await announce(task.path);
         return run(task).finally(announce);

@@ -121,6 +121,10 @@ export function qualifiedName(symbols: readonly SourceSymbol[], symbol: SourceSy
   return owner ? `${owner.name}.${symbol.name}` : symbol.name;
 }
 
+export function overlaps(a: LineRange, b: LineRange): boolean {
+  return a.startLine <= b.endLine && b.startLine <= a.endLine;
+}
+
 export function lineCount({ startLine, endLine }: LineRange): number {
   return endLine - startLine + 1;
 }

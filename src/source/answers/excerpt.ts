@@ -1,6 +1,6 @@
 import { printable } from "../../platform/text.ts";
 import type { Evidence } from "../../protocol/source-methods.ts";
-import { type LineRange, qualifiedName, type Region } from "../outline.ts";
+import { type LineRange, lineCount, qualifiedName, type Region } from "../outline.ts";
 import { preambleStart } from "../parse/cover.ts";
 import type { Question } from "../retrieve/question.ts";
 import { scanWords, type Term } from "../terms/words.ts";
@@ -9,31 +9,32 @@ import type { OpenFile } from "./request.ts";
 
 /** What a plain fence adds to the lines in it. */
 export const FENCE_BYTES = 8;
+/** In lines. A long comment is shown only above code that says little by itself. */
+const SHORT = { comment: 15, code: 4 };
 
-/** Evidence that points at a region, without its lines. */
-export function pointAt({ file, lines }: OpenFile, region: Region, path: string, why: string): Evidence {
+/** Evidence that points at a passage, without its lines. */
+export function pointAt({ file, lines }: OpenFile, passage: Region, path: string, why: string): Evidence {
   const { symbols } = file.outline;
-  const symbol = symbols[region.symbol];
+  const symbol = symbols[passage.symbol];
   return {
     path,
-    ...lines.trim(region),
+    ...lines.trim(passage),
     ...(symbol && { symbol: qualifiedName(symbols, symbol), kind: symbol.kind }),
     why,
   };
 }
 
-/** The lines to show for a region: all of its symbol if that fits in `bytes`, else the region, else its best part. */
-export function excerptOf(open: OpenFile, region: Region, question: Question, bytes: number): LineRange | undefined {
+/** The lines to show for a passage: with the comment above it if that is worth its room, else alone, else its best part. */
+export function excerptOf(open: OpenFile, passage: Region, question: Question, bytes: number): LineRange | undefined {
   const { file, lines } = open;
-  const symbol = file.outline.symbols[region.symbol];
-  const own = lines.trim(region);
-  const isCode = symbol?.kind === "function" || symbol?.kind === "method" || symbol?.kind === "variable";
-  const whole = isCode && {
-    startLine: Math.min(own.startLine, preambleStart(lines, symbol.startLine)),
-    endLine: symbol.endLine,
-  };
+  const symbol = file.outline.symbols[passage.symbol];
+  const own = lines.trim(passage);
   const fits = (range: LineRange): boolean => sizeOf(lines.span(range)) + FENCE_BYTES <= bytes;
-  if (whole && fits(whole)) return whole;
+  if (symbol?.startLine === own.startLine && symbol.kind !== "heading") {
+    const commented = { ...own, startLine: preambleStart(lines, own.startLine) };
+    const isWorthIt = own.startLine - commented.startLine <= SHORT.comment || lineCount(own) <= SHORT.code;
+    if (isWorthIt && fits(commented)) return commented;
+  }
   if (fits(own)) return own;
 
   const anchor = bestLine(open, own, question, symbol?.startLine);

@@ -3,24 +3,30 @@ import { refusal } from "../../protocol/refusal.ts";
 import type { Evidence } from "../../protocol/source-methods.ts";
 import type { ParamsOf, ResultOf } from "../api.ts";
 import type { IndexedFile } from "../indexed-file.ts";
-import type { LineRange, Region } from "../outline.ts";
+import { overlaps } from "../outline.ts";
 import { type Question, readQuestion } from "../retrieve/question.ts";
-import { type Hit, search } from "../retrieve/search.ts";
+import { byScore, type Hit, search } from "../retrieve/search.ts";
 import { tryToRead } from "../snapshot.ts";
 import { excerptOf, pointAt, renderEvidence } from "./excerpt.ts";
 import { type Budgets, budgetsFor, Page, sizeOf } from "./page.ts";
 import { LIMITS, type OpenFile, type Request } from "./request.ts";
 
 /** The most that a hit's lines may take of the budget that is left. The first hit is by far the likeliest answer. */
-const SHARE = { first: 0.45, later: 0.35 };
+const SHARE = { first: 0.55, later: 0.45 };
 /** A hit that scores less than this share of the best is only pointed at. */
 const WORTH_SHOWING = 0.7;
-/** Fewer bytes than this show too little to be of use. */
+/** A small budget goes to one useful excerpt, not to shares of it. */
 const SMALLEST_EXCERPT = 240;
+const MAX_EXCERPTS = 4;
 const MAX_ATTEMPTS = 3;
 
 interface OpenHit extends Hit {
   open: OpenFile;
+}
+
+interface Entry {
+  hit: OpenHit;
+  evidence: Evidence;
 }
 
 export async function query(request: Request, params: ParamsOf<"source/query">): Promise<ResultOf<"source/query">> {
@@ -78,45 +84,45 @@ function compose(
   if (gaps.length > 0) page.add(`Partial answer: ${gaps.join("; ")}.`);
   if (hits.length === 0) page.add("No matches. Try other words, or fewer paths.");
 
-  const listed = pointers(request, hits, Math.min(budgets.metadata, page.room));
-  let reserved = listed.reduce((sum, { pointer }) => sum + sizeOf(renderEvidence(pointer)), 0);
-  let hydration = budgets.hydration;
-  const evidence: Evidence[] = [];
-  for (const { hit, region, pointer } of listed) {
-    const isFirst = evidence.length === 0;
-    const head = sizeOf(renderEvidence(pointer));
-    const share = Math.max(SMALLEST_EXCERPT, hydration * (isFirst ? SHARE.first : SHARE.later));
-    const bytes = Math.min(share, hydration, page.room - reserved);
-    const isWorthShowing = hit.score >= WORTH_SHOWING * (hits[0]?.score ?? 0) && (isFirst || bytes >= SMALLEST_EXCERPT);
-    const range = isWorthShowing ? excerptOf(hit.open, region, question, bytes) : undefined;
-    const isNew = (lines: LineRange): boolean =>
-      !evidence.some(
-        ({ path, startLine, endLine }) =>
-          path === pointer.path && startLine <= lines.endLine && endLine >= lines.startLine,
-      );
-    reserved -= head;
-    const shown = range && isNew(range) && { ...pointer, ...range, text: hit.open.lines.span(range) };
-    if (shown && page.add(renderEvidence(shown), reserved)) {
-      hydration -= sizeOf(shown.text);
-      evidence.push(shown);
-    } else if (isNew(pointer) && page.add(renderEvidence(pointer))) evidence.push(pointer);
-    request.noteShown(hit.file.path, hit.file.analysis.hash);
-  }
-  if (listed.length < hits.length) page.add(`${hits.length - listed.length} more left out; raise maxTokens.`);
-  return { text: page.toString(), evidence, partial: gaps.length > 0 || listed.length < hits.length };
+  const entries = hits.map(
+    (hit): Entry => ({ hit, evidence: pointAt(hit.open, hit.passage, request.show(hit.file.path), hit.why) }),
+  );
+  const heads = new Page(Math.min(budgets.metadata, page.room - 1));
+  const firstLeftOut = entries.findIndex(({ evidence }) => !heads.add(renderEvidence(evidence)));
+  const leftOut = firstLeftOut < 0 ? [] : entries.splice(firstLeftOut);
+  const note = `${leftOut.length} more left out; raise maxTokens.`;
+  const spare = page.room - sizeOf(heads.toString()) - (leftOut.length > 0 ? sizeOf(note) : 0);
+  addLines(entries, question, Math.min(budgets.hydration, spare));
+
+  // Lines that one excerpt shows need no second mention.
+  const isShown = (entry: Entry): boolean => entry.evidence.text === undefined && isCovered(entry.evidence, entries);
+  const evidence = entries.filter((entry) => !isShown(entry)).map((entry) => entry.evidence);
+  for (const item of evidence) page.add(renderEvidence(item));
+  if (leftOut.length > 0) page.add(note);
+  for (const { hit } of entries) request.noteShown(hit.file.path, hit.file.analysis.hash);
+  return { text: page.toString(), evidence, partial: gaps.length > 0 || leftOut.length > 0 };
 }
 
-/** As many hits as can be named within `bytes`. */
-function pointers(
-  request: Request,
-  hits: OpenHit[],
-  bytes: number,
-): { hit: OpenHit; region: Region; pointer: Evidence }[] {
-  const page = new Page(bytes);
-  const all = hits.map((hit) => {
-    const region = hit.file.outline.regions[hit.region] as Region;
-    return { hit, region, pointer: pointAt(hit.open, region, request.show(hit.file.path), hit.why) };
-  });
-  const firstLeftOut = all.findIndex(({ pointer }) => !page.add(renderEvidence(pointer)));
-  return firstLeftOut < 0 ? all : all.slice(0, firstLeftOut);
+/** Gives the best entries their lines, for no more than `bytes` in all. */
+function addLines(entries: Entry[], question: Question, bytes: number): void {
+  const bestFirst = entries.toSorted((a, b) => byScore(a.hit, b.hit)).slice(0, MAX_EXCERPTS);
+  for (const entry of bestFirst) {
+    const { hit, evidence } = entry;
+    const isFirst = entry === bestFirst[0];
+    if (hit.score < WORTH_SHOWING * (bestFirst[0]?.hit.score ?? 0)) return;
+    const share = Math.min(bytes, Math.max(SMALLEST_EXCERPT, bytes * (isFirst ? SHARE.first : SHARE.later)));
+    const range = excerptOf(hit.open, hit.passage, question, share);
+    if (!range || isCovered({ ...evidence, ...range }, entries)) continue;
+    const shown = { ...evidence, ...range, text: hit.open.lines.span(range) };
+    const cost = sizeOf(renderEvidence(shown)) - sizeOf(renderEvidence(evidence));
+    if (cost > bytes) continue;
+    bytes -= cost;
+    entry.evidence = shown;
+  }
+}
+
+function isCovered(place: Evidence, entries: Entry[]): boolean {
+  return entries.some(
+    ({ evidence }) => evidence.text !== undefined && evidence.path === place.path && overlaps(evidence, place),
+  );
 }

@@ -1,7 +1,7 @@
 import { plural, printable } from "../../platform/text.ts";
 import type { Evidence } from "../../protocol/source-methods.ts";
 import type { ParamsOf, ResultOf } from "../api.ts";
-import type { LineRange, Region } from "../outline.ts";
+import { type LineRange, overlaps } from "../outline.ts";
 import type { Question } from "../retrieve/question.ts";
 import { searchFile } from "../retrieve/search.ts";
 import { capsuleOf } from "./capsule.ts";
@@ -66,15 +66,13 @@ export async function read(request: Request, params: ParamsOf<"source/read">): P
   return { text: page.toString(), path, lines: lines.count, capsule, evidence, omitted };
 }
 
-/** The best regions that fit in `bytes`, without overlaps. */
+/** The best passages that fit in `bytes`, without overlaps. */
 function excerpts(open: OpenFile, path: string, question: Question, bytes: number, limit: number): Evidence[] {
   const found: Evidence[] = [];
-  for (const hit of searchFile(open.file, question, limit)) {
-    const region = open.file.outline.regions[hit.region] as Region;
-    const pointer = pointAt(open, region, path, hit.why);
-    const range = excerptOf(open, region, question, bytes * EXCERPT_SHARE);
-    if (!range || found.some(({ startLine, endLine }) => startLine <= range.endLine && endLine >= range.startLine))
-      continue;
+  for (const { passage, why } of searchFile(open.file, question, limit)) {
+    const pointer = pointAt(open, passage, path, why);
+    const range = excerptOf(open, passage, question, bytes * EXCERPT_SHARE);
+    if (!range || found.some((other) => overlaps(other, range))) continue;
     const item = { ...pointer, ...range, text: open.lines.span(range) };
     bytes -= sizeOf(renderEvidence(item));
     found.push(item);

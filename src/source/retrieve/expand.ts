@@ -1,8 +1,9 @@
 import type { IndexedFile } from "../indexed-file.ts";
-import { regionOf, type SourceSymbol } from "../outline.ts";
+import { type Region, regionOf, type SourceSymbol } from "../outline.ts";
 import type { ImportGraph } from "../relations/import-graph.ts";
 import { callersOf, declarationsOf, type SymbolPlace, subtypesOf } from "../relations/names.ts";
 import { ownName } from "../terms/collect.ts";
+import { passagesOf } from "./passages.ts";
 import type { Hit } from "./search.ts";
 
 export interface ExpandOptions {
@@ -26,19 +27,19 @@ export function expand(hits: Hit[], { files, imports, depth, limit }: ExpandOpti
     file,
     ...paths.slice(0, MAX_NEIGHBOURS).flatMap((path) => byPath.get(path) ?? []),
   ];
-  const seen = new Set(hits.map(({ file, region }) => `${region} ${file.path}`));
+  const seen = new Set(hits.map(({ file, passage }) => `${passage.startLine} ${file.path}`));
   const found: Hit[] = [];
   let frontier = hits.slice(0, 1);
   for (let step = 0; step < depth && frontier.length > 0; step++) {
     const next: Hit[] = [];
-    for (const { file, region, score } of frontier) {
-      const symbol = file.outline.symbols[file.outline.regions[region]?.symbol ?? -1];
+    for (const { file, passage, score } of frontier) {
+      const symbol = file.outline.symbols[passage.symbol];
       if (!symbol) continue;
       const [used, users] = [imports.importsOf(file.path), imports.importersOf(file.path)];
       for (const [place, why] of relatives(symbol, around(file, used), around(file, users))) {
-        const hit = { file: place.file, region: regionOf(place.file.outline, place.symbol), score: score * DECAY, why };
-        if (seen.has(`${hit.region} ${hit.file.path}`)) continue;
-        seen.add(`${hit.region} ${hit.file.path}`);
+        const hit = { file: place.file, passage: passageOf(place), score: score * DECAY, why };
+        if (seen.has(`${hit.passage.startLine} ${hit.file.path}`)) continue;
+        seen.add(`${hit.passage.startLine} ${hit.file.path}`);
         next.push(hit);
         if (found.push(hit) === limit) return found;
       }
@@ -59,4 +60,9 @@ function* relatives(symbol: SourceSymbol, used: IndexedFile[], users: IndexedFil
   for (const callee of symbol.calls) for (const place of only(callee)) yield [place, `called by ${name}`];
   for (const place of subtypesOf(name, users)) yield [place, `extends ${name}`];
   for (const place of callersOf(name, users)) yield [place, `calls ${name}`];
+}
+
+function passageOf({ file: { outline }, symbol }: SymbolPlace): Region {
+  const { all, ofRegion } = passagesOf(outline);
+  return all[ofRegion[regionOf(outline, symbol)] as number] as Region;
 }

@@ -1,5 +1,6 @@
 // BM25, over whole files and over the regions of one.
 import type { IndexedFile } from "../indexed-file.ts";
+import type { TermTable } from "../terms/term-table.ts";
 import { FIELD, type Term } from "../terms/words.ts";
 import { type Question, SYNONYM_WEIGHT, type Word } from "./question.ts";
 
@@ -17,9 +18,15 @@ export interface FileMatch {
   score: number;
 }
 
-export interface RegionMatch {
-  region: number;
-  score: number;
+/** The parts of a file that are scored: its regions, or runs of them. */
+export interface Units {
+  count: number;
+  of(region: number): number;
+  words(unit: number): number;
+  /** How much a unit's length counts against it. */
+  b: number;
+  /** What a word earns for standing in a declared name. */
+  nameBonus: number;
 }
 
 export const BM25 = { k1: 1.2, fileB: 0.5, regionB: 0.35 };
@@ -72,30 +79,54 @@ export function matchFiles(
   return { matches, statistics: { weights, averageRegionWords: total.words / total.regions || 1 } };
 }
 
-/** The best `limit` regions of one file, best first. */
-export function matchRegions(
+/** The scores of a file's best `limit` regions, best first. */
+export function bestRegionScores(
   { terms }: IndexedFile,
   question: Question,
   statistics: Statistics,
   limit: number,
-): RegionMatch[] {
-  const scores = new Float64Array(terms.regionCount);
-  const reward = (term: Term, score: number): void =>
-    terms.forEachRegion(term, (region) => {
-      (scores[region] as number) += score;
+): number[] {
+  const regions: Units = {
+    count: terms.regionCount,
+    of: (region) => region,
+    words: (region) => terms.wordsIn(region),
+    b: BM25.regionB,
+    nameBonus: DECLARED.word,
+  };
+  return best(scoreUnits(terms, regions, question, statistics), limit).map(({ score }) => score);
+}
+
+/** How well each unit of a file matches. What a unit declares counts for more than what it mentions. */
+export function scoreUnits(terms: TermTable, units: Units, question: Question, statistics: Statistics): Float64Array {
+  const scores = new Float64Array(units.count);
+  // A unit's regions follow one another, so its postings do too.
+  const forEachUnit = (term: Term, visit: (unit: number, count: number) => void): void => {
+    let [unit, total] = [-1, 0];
+    terms.forEachRegion(term, (region, count) => {
+      if (units.of(region) !== unit) {
+        if (total > 0) visit(unit, total);
+        unit = units.of(region);
+        total = 0;
+      }
+      total += count;
     });
-  const lastWordSeen = new Int8Array(terms.regionCount).fill(-1);
+    if (total > 0) visit(unit, total);
+  };
+  const reward = (term: Term, score: number): void =>
+    forEachUnit(term, (unit) => {
+      (scores[unit] as number) += score;
+    });
+  const lastWordSeen = new Int8Array(units.count).fill(-1);
   question.words.forEach(({ term, synonyms }, at) => {
     const weight = statistics.weights[at] as number;
-    const add = (region: number, count: number): void => {
-      if (lastWordSeen[region] === at) return;
-      lastWordSeen[region] = at;
-      (scores[region] as number) +=
-        weight * saturate(count, terms.wordsIn(region) / statistics.averageRegionWords, BM25.regionB);
+    const add = (unit: number, count: number): void => {
+      if (lastWordSeen[unit] === at) return;
+      lastWordSeen[unit] = at;
+      (scores[unit] as number) += weight * saturate(count, units.words(unit) / statistics.averageRegionWords, units.b);
     };
-    terms.forEachRegion(term, add);
-    for (const synonym of synonyms) terms.forEachRegion(synonym, (region) => add(region, SYNONYM_WEIGHT));
-    reward(term ^ FIELD.name, weight * DECLARED.word);
+    forEachUnit(term, add);
+    for (const synonym of synonyms) forEachUnit(synonym, (unit) => add(unit, SYNONYM_WEIGHT));
+    reward(term ^ FIELD.name, weight * units.nameBonus);
   });
   for (const { term, spelling, certainty, words } of question.names) {
     const weight = weightOf(words, statistics);
@@ -103,7 +134,7 @@ export function matchRegions(
     reward(term ^ FIELD.declaresAtTop, weight * certainty * DECLARED.atTop);
     reward(spelling ^ FIELD.declares, weight * certainty * DECLARED.atTop);
   }
-  return best(scores, limit);
+  return scores;
 }
 
 /** The mean of `value` over the question's words, by their weights. */
@@ -130,13 +161,14 @@ function idf(holders: number, all: number): number {
   return Math.log(1 + (all - holders + 0.5) / (holders + 0.5));
 }
 
-function best(scores: Float64Array, limit: number): RegionMatch[] {
-  const top: RegionMatch[] = [];
+/** The highest `limit` scores above zero, highest first. */
+export function best(scores: Float64Array, limit: number): { unit: number; score: number }[] {
+  const top: { unit: number; score: number }[] = [];
   let floor = 0;
-  for (let region = 0; region < scores.length; region++) {
-    const score = scores[region] as number;
+  for (let unit = 0; unit < scores.length; unit++) {
+    const score = scores[unit] as number;
     if (score <= floor) continue;
-    top.splice(top.findLastIndex((other) => other.score >= score) + 1, 0, { region, score });
+    top.splice(top.findLastIndex((other) => other.score >= score) + 1, 0, { unit, score });
     if (top.length > limit) top.pop();
     floor = top[limit - 1]?.score ?? 0;
   }

@@ -2,7 +2,7 @@ import type { IndexedFile } from "../indexed-file.ts";
 import type { ImportGraph } from "../relations/import-graph.ts";
 import { FIELD, type Term } from "../terms/words.ts";
 import { matchFileName } from "./file-name.ts";
-import { type FileMatch, matchFiles, matchRegions, type RegionMatch, type Statistics } from "./match.ts";
+import { bestRegionScores, type FileMatch, matchFiles, type Statistics } from "./match.ts";
 import type { Question } from "./question.ts";
 import { relevanceFor } from "./roles.ts";
 import { type Candidate, type Context, SIGNALS } from "./signals.ts";
@@ -10,14 +10,12 @@ import { type Candidate, type Context, SIGNALS } from "./signals.ts";
 export interface RankedFile {
   file: IndexedFile;
   score: number;
-  /** Best first. */
-  regions: RegionMatch[];
   reasons: string[];
 }
 
 /** Only this many files, or twice the number asked for, are looked at closely. */
 const CANDIDATES = 30;
-const REGIONS_KEPT = 8;
+const REGIONS_KEPT = 5;
 /** What gets a file a closer look although others have more of the words. */
 const SHORTLIST_BONUS = { wordInName: 0.3, declaresName: 0.6 };
 const STRONG_SIGNAL = 0.4;
@@ -28,20 +26,20 @@ export function rankFiles(
   question: Question,
   imports: ImportGraph | undefined,
   limit: number,
-): RankedFile[] {
+): { ranked: RankedFile[]; statistics: Statistics } {
   const { matches, statistics } = matchFiles(files, question);
   const relevanceOf = relevanceFor(question.text);
   const candidates = shortlist(matches, question, relevanceOf, Math.max(CANDIDATES, 2 * limit)).map(
     (match): Candidate => ({
       ...match,
-      regions: matchRegions(match.file, question, statistics, REGIONS_KEPT),
+      regions: bestRegionScores(match.file, question, statistics, REGIONS_KEPT),
       name: matchFileName(match.file, question),
       relevance: relevanceOf(match.file),
       importers: imports?.popularity(match.file) ?? 0,
     }),
   );
   const context = contextOf(question, statistics, candidates, matches, files.length);
-  const ranked = candidates.map(({ file, regions }): RankedFile => ({ file, regions, score: 0, reasons: [] }));
+  const ranked = candidates.map(({ file }): RankedFile => ({ file, score: 0, reasons: [] }));
   for (const { weight, isRelative, reason, measure } of Object.values(SIGNALS)) {
     const values = candidates.map((candidate) => measure(candidate, context) * candidate.relevance);
     const scale = (isRelative && Math.max(...values)) || 1;
@@ -51,7 +49,7 @@ export function rankFiles(
       if (reason && value >= STRONG_SIGNAL) entry.reasons.push(reason);
     });
   }
-  return ranked.sort(byScore);
+  return { ranked: ranked.sort(byScore), statistics };
 }
 
 function shortlist(

@@ -2,12 +2,12 @@
 // weighted sum. The weights were fitted on the retrieval benchmark, which shows what a change to them does.
 import { FIELD, type Field } from "../terms/words.ts";
 import type { NameMatch } from "./file-name.ts";
-import { type FileMatch, type RegionMatch, type Statistics, weighted, weightOf } from "./match.ts";
+import { type FileMatch, type Statistics, weighted, weightOf } from "./match.ts";
 import { likeness, type Question, type Word } from "./question.ts";
 
 export interface Candidate extends FileMatch {
-  /** Best first. */
-  regions: RegionMatch[];
+  /** The scores of its best few regions, best first. */
+  regions: number[];
   name: NameMatch;
   /** The share of its score that it keeps for the kind of file that it is. */
   relevance: number;
@@ -35,15 +35,13 @@ export interface Signal {
   measure(candidate: Candidate, context: Context): number;
 }
 
-const REGIONS_SUMMED = 5;
-
 export const SIGNALS: Record<string, Signal> = {
   text: { weight: 0.18, isRelative: true, measure: ({ score }) => score },
-  bestRegion: { weight: 0.33, isRelative: true, measure: ({ regions }) => regions[0]?.score ?? 0 },
+  bestRegion: { weight: 0.33, isRelative: true, measure: ({ regions }) => regions[0] ?? 0 },
   severalRegions: {
     weight: 0.7,
     isRelative: true,
-    measure: ({ regions }) => regions.slice(0, REGIONS_SUMMED).reduce((sum, { score }) => sum + score, 0),
+    measure: ({ regions }) => regions.reduce((sum, score) => sum + score, 0),
   },
   allWords: {
     weight: 0.2,
