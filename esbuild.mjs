@@ -15,11 +15,18 @@ const require = createRequire(import.meta.url);
 
 const scripts = {
   hub: "src/hub/main.ts",
+  "language-client": "src/vscode/checks/language-client.ts",
+  "tsserver-plugin": "src/vscode/checks/tsserver-plugin.ts",
   uninstall: "src/vscode/registration/uninstall.ts",
   ...source.entryPoints,
   ...checks.entryPoints,
 };
-const assets = { ...source.assets, ...checks.assets };
+const assets = {
+  "panel/codicon.css": "@vscode/codicons/dist/codicon.css",
+  "panel/codicon.ttf": "@vscode/codicons/dist/codicon.ttf",
+  ...source.assets,
+  ...checks.assets,
+};
 
 await rm(dist, { recursive: true, force: true });
 await mkdir(dist);
@@ -30,6 +37,15 @@ await Promise.all([
     ...NODE_BUNDLE,
     entryPoints: { extension: "src/vscode/extension.ts" },
     banner: { js: '"use strict";const loadStartedAt=performance.now();' },
+  }),
+  build({
+    absWorkingDir: ROOT,
+    entryPoints: ["webview/main.tsx"],
+    outdir: join(dist, "panel"),
+    bundle: true,
+    minify: true,
+    alias: { typebox: NODE_BUNDLE.alias.typebox },
+    logLevel: "warning",
   }),
   buildPiHalf(dist),
   writeSettingsSchema(),

@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { downloadAndUnzipVSCode, resolveCliPathFromVSCodeExecutablePath } from "@vscode/test-electron";
 import { execa } from "execa";
 import which from "which";
@@ -48,9 +48,12 @@ export async function fetchEditor() {
 
 /** The arguments that give an editor the profile in `folder`. Settings that are there already are kept. */
 export function profileArguments(editor, folder, settings) {
-  const settingsFile = join(folder, "data", "User", "settings.json");
-  mkdirSync(join(folder, "data", "User"), { recursive: true });
-  if (!existsSync(settingsFile)) writeFileSync(settingsFile, JSON.stringify(settings, null, 2));
+  // A server reads the settings that concern its machine from a file of their own.
+  for (const scope of editor.kind === "server" ? ["User", "Machine"] : ["User"]) {
+    const file = join(folder, "data", scope, "settings.json");
+    mkdirSync(dirname(file), { recursive: true });
+    if (!existsSync(file)) writeFileSync(file, JSON.stringify(settings, null, 2));
+  }
   const profile = ["--user-data-dir", join(folder, "data"), "--extensions-dir", join(folder, "extensions")];
   return editor.kind === "server" ? [...profile, "--config", join(folder, "code-server.yaml")] : profile;
 }

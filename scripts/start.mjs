@@ -28,10 +28,14 @@ export async function start(folder) {
   const editor = installedEditor(["code", "cursor", "codium", "code-server"]) ?? (await fetchEditor());
   // `npm run` puts this repository's own tools on PATH, where the opened project has no use for them.
   const inherited = process.env.PATH.split(delimiter).filter((entry) => !entry.includes("node_modules"));
-  const env = { ...process.env, PATH: [writePiCommand(), ...inherited].join(delimiter) };
-  // This profile's `pi` loads the checkout itself, so the user's own Pi is left as it is.
-  const piCommand = process.platform === "win32" ? "pi" : shellWord(join(TOOLS, "bin", "pi"));
-  const settings = { ...QUIET_SETTINGS, "piHub.registerWithPi": false, "piHub.piCommand": piCommand };
+  const env = { ...process.env, PATH: inherited.join(delimiter) };
+  const system = { win32: "windows", darwin: "osx" }[process.platform] ?? "linux";
+  const settings = {
+    ...QUIET_SETTINGS,
+    // This profile's `pi` loads the checkout itself, so the user's own Pi is left as it is.
+    "piHub.registerWithPi": false,
+    [`terminal.integrated.env.${system}`]: { PATH: `${writePiCommand()}${delimiter}\${env:PATH}` },
+  };
   const profile = profileArguments(editor, join(TOOLS, `profile-${editor.kind}`), settings);
   await installExtension(editor, profile, VSIX, env);
   const next = "Run `pi` in the editor's terminal, or click Pi in the status bar.";

@@ -5,7 +5,7 @@ import { findBrowser } from "./browser.mjs";
 import { fetchEditor, installedEditor } from "./editors.mjs";
 import { folderToOpen, start } from "./start.mjs";
 import { installTestTools } from "./test-tools.mjs";
-import { ROOT, run, VSIX } from "./toolbox.mjs";
+import { ROOT, run } from "./toolbox.mjs";
 
 const SUITES = ["test/unit/**/*.test.ts", "test/editor/*.test.ts", "test/e2e/*.test.ts"];
 
@@ -13,14 +13,7 @@ const node = (script, ...args) => run(process.execPath, [join(ROOT, script), ...
 
 async function packageVsix() {
   node("esbuild.mjs");
-  const { createVSIX } = await import("@vscode/vsce");
-  await createVSIX({
-    cwd: ROOT,
-    packagePath: VSIX,
-    dependencies: false,
-    allowMissingRepository: true,
-    rewriteRelativeLinks: false,
-  });
+  await (await import("./vsix.mjs")).writeVsix();
 }
 
 /** Tests run in scratch homes, so all that they need is fetched here first and named in the environment. */

@@ -7,6 +7,8 @@ import { fileURLToPath } from "node:url";
 export const ROOT = dirname(dirname(fileURLToPath(import.meta.url)));
 /** Programs that the scripts fetch for themselves. */
 export const TOOLS = join(ROOT, ".tools");
+/** The extension as the VSIX holds it. */
+export const STAGE = join(ROOT, ".stage");
 export const VSIX = join(ROOT, "pi-hub.vsix");
 export const PI_CLI = join(ROOT, "node_modules", "@earendil-works", "pi-coding-agent", "dist", "bundle", "cli.js");
 

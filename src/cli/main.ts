@@ -3,11 +3,12 @@ import { VERSION } from "../install.ts";
 import { errorMessage } from "../platform/text.ts";
 import { HubClient } from "../protocol/client.ts";
 import { refusalData } from "../protocol/refusal.ts";
+import { check } from "./check.ts";
 import { type Command, EXIT, UsageError } from "./command.ts";
 import { launchHubInProcess } from "./in-process-hub.ts";
 import { SOURCE_COMMANDS } from "./source-commands.ts";
 
-const COMMANDS: Command[] = [...SOURCE_COMMANDS];
+const COMMANDS: Command[] = [check, ...SOURCE_COMMANDS];
 
 const COMMON_OPTIONS = {
   help: { type: "boolean", short: "h" },

@@ -1,3 +1,6 @@
+import type { CheckEditor } from "../checks/lanes/lane.ts";
+import type { Trust } from "../platform/trust.ts";
+
 /** What the hub needs from the process that it runs in: an editor window, or a client that has none. */
 export interface HubHost {
   name: string;
@@ -7,6 +10,9 @@ export interface HubHost {
   folders(): string[];
   /** The root of a session that runs in `cwd`, or nothing if that is not served. */
   rootOf(cwd: string): string | undefined;
+  /** Whether a person allows the tools of the project at `root` to run. */
+  trustOf(root: string): Trust;
+  editor?: CheckEditor;
   /** Tells the user something that they can act on, such as a bad setting. */
   notify(message: string): void;
 }

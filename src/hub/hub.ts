@@ -2,10 +2,12 @@ import { isAbsolute } from "node:path";
 import { Emitter, type Event, type MessageConnection } from "vscode-jsonrpc/node";
 import { VERSION } from "../install.ts";
 import { logEvent } from "../log/log.ts";
+import { remembered } from "../platform/collections.ts";
 import { canonicalPath } from "../platform/paths.ts";
 import { type Hello, type HelloResult, PROTOCOL_VERSION } from "../protocol/ide.ts";
 import { METHODS } from "../protocol/methods.ts";
 import { refusal } from "../protocol/refusal.ts";
+import { askerOf } from "./check-handlers.ts";
 import type { HubHost } from "./host.ts";
 import { Project } from "./project.ts";
 import { route } from "./router.ts";
@@ -35,10 +37,13 @@ export class Hub {
     return [...new Map(eligible.map((client) => [client.sessionId, client])).values()];
   }
 
+  /** The projects of the served folders, and of the worktrees that sessions run in. */
+  get projects(): Project[] {
+    return [...new Set([...this.host.folders(), ...this.#projects.keys()])].map((root) => this.project(root));
+  }
+
   project(root: string): Project {
-    const project = this.#projects.get(root) ?? new Project(root, this.host);
-    this.#projects.set(root, project);
-    return project;
+    return remembered(this.#projects, root, () => new Project(root, this.host));
   }
 
   /** Serves a connection that is not yet listening. */
@@ -77,6 +82,7 @@ export class Hub {
     const client: Client = {
       connection,
       sessionId: hello.session.id,
+      parentSessions: hello.session.parents ?? [],
       sessionName: hello.session.name,
       program: hello.client,
       subscriptions: new Set(hello.connection.subscriptions),
@@ -86,6 +92,8 @@ export class Hub {
     this.#clients.add(client);
     connection.onDispose(() => this.#leave(client));
     logEvent("client_connected", { clientPid: hello.client.pid, mode: hello.client.mode, project: root });
+    // A single command builds only what it asks for.
+    if (hello.client.mode !== "cli") client.project.index.start();
     this.#joined.fire(client);
     this.#clientsChanged.fire();
     const ide = { name: this.host.name, version: this.host.version };
@@ -96,6 +104,10 @@ export class Hub {
   #leave(client: Client): void {
     this.#clients.delete(client);
     logEvent("client_disconnected", { clientPid: client.program.pid });
+    const isGone = !this.clients.some(
+      ({ sessionId, project }) => sessionId === client.sessionId && project === client.project,
+    );
+    if (isGone) client.project.checks.leave(askerOf(client));
     this.#releaseUnusedProjects();
     this.#clientsChanged.fire();
   }

@@ -6,13 +6,14 @@ import { METHODS, type MethodTable } from "../protocol/methods.ts";
 import { refusal } from "../protocol/refusal.ts";
 import { methodNotFound, onEveryRequest } from "../protocol/rpc.ts";
 import { validParams } from "../protocol/validate.ts";
+import { CHECK_HANDLERS } from "./check-handlers.ts";
 import type { Client, HandlersOf } from "./session.ts";
 import { SOURCE_HANDLERS } from "./source-handlers.ts";
 
 const HELLO_TIMEOUT_MS = 10_000;
 export const MAX_REQUESTS_IN_FLIGHT = 256;
 
-const HANDLERS: HandlersOf<typeof METHODS> = { ...SOURCE_HANDLERS };
+const HANDLERS: HandlersOf<typeof METHODS> = { ...CHECK_HANDLERS, ...SOURCE_HANDLERS };
 
 export interface Reception {
   /** Throws a refusal if the client is not welcome. */

@@ -7,6 +7,7 @@ import type { Project } from "./project.ts";
 export interface Client {
   readonly connection: MessageConnection;
   readonly sessionId: string;
+  readonly parentSessions: readonly string[];
   sessionName: string | undefined;
   readonly program: Hello["client"];
   readonly subscriptions: ReadonlySet<string>;

@@ -2,6 +2,7 @@ import type { MessageConnection } from "vscode-jsonrpc/node";
 import { VERSION } from "../install.ts";
 import { canonicalPath, isWithin } from "../platform/paths.ts";
 import { standaloneRoot } from "../platform/roots.ts";
+import { rememberedTrust } from "../platform/trust.ts";
 import type { StandaloneOptions } from "../protocol/own-hub.ts";
 import { notify } from "../protocol/peer.ts";
 import { Hub } from "./hub.ts";
@@ -15,6 +16,7 @@ export function serveStandalone(connection: MessageConnection, options: Standalo
     agentDir: options.agentDir,
     folders: () => [root],
     rootOf: (cwd) => (isWithin(root, cwd) ? root : undefined),
+    trustOf: () => (options.trusted ? "granted" : rememberedTrust(root)),
     notify: (message) => notify(connection, "notice", { message }),
   });
   hub.accept(connection);

@@ -1,8 +1,10 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { holdOwnCopy } from "../platform/copies.ts";
+import { registerChecks } from "./checks/hooks.ts";
 import { registerPromptContext } from "./context/prompt-context.ts";
 import { registerIdeCommand } from "./ide/command.ts";
 import { PiSession } from "./session.ts";
+import { registerSourcelensCommand } from "./sourcelens-command.ts";
 import { registerTools } from "./tools.ts";
 
 /** Every release of Pi Hub must keep this channel and its probe, to find the others. */
@@ -12,16 +14,16 @@ export default function piHub(pi: ExtensionAPI): void {
   if (!isFirstCopy(pi)) return;
   holdOwnCopy();
   let session: PiSession | undefined;
+  let ownTools: Set<string> | undefined;
   const started = (): PiSession => {
     if (!session) throw new Error("Pi Hub's session has not started.");
     return session;
   };
 
   pi.on("session_start", (_event, ctx) => {
-    const isRepeat = session !== undefined;
     void session?.close();
     session = new PiSession(ctx, pi.getSessionName());
-    if (!isRepeat) registerTools(pi, started);
+    ownTools ??= registerTools(pi, started);
   });
   pi.on("session_info_changed", ({ name }) => session?.hub.rename(name));
   pi.on("session_shutdown", async () => {
@@ -30,7 +32,9 @@ export default function piHub(pi: ExtensionAPI): void {
     await ending?.close();
   });
   registerPromptContext(pi, () => session);
+  registerChecks(pi, started, (name) => ownTools?.has(name) === true);
   registerIdeCommand(pi, started);
+  registerSourcelensCommand(pi, () => started().hub);
 }
 
 /** The editor's copy and an installed package may both load. The second stands down. */

@@ -10,6 +10,7 @@ import { withholdSecret } from "../protocol/withhold.ts";
 import { SettingsStore } from "../settings/store.ts";
 import { Attachments } from "./context/attachments.ts";
 import { footerText } from "./footer.ts";
+import { adoptChildren } from "./lineage.ts";
 
 const STATUS_KEY = "pi-hub";
 
@@ -36,7 +37,11 @@ export class PiSession {
       cwd: ctx.cwd,
       mode: ctx.mode,
       agentDir: getAgentDir(),
-      session: { id: ctx.sessionManager.getSessionId(), name },
+      session: {
+        id: ctx.sessionManager.getSessionId(),
+        name,
+        parents: adoptChildren(ctx.sessionManager.getSessionId()),
+      },
       subscriptions: this.#interactive ? EVENT_TYPES : [],
       mayConnect: (endpoint, occasion) => this.#mayConnect(endpoint, occasion),
       onWindow: (window) => this.#onWindow(window),

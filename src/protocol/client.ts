@@ -4,6 +4,7 @@ import { ErrorCodes, type MessageConnection, ResponseError } from "vscode-jsonrp
 import { VERSION } from "../install.ts";
 import { logEvent } from "../log/log.ts";
 import { agentDir } from "../platform/state.ts";
+import { isTrustedByEnvironment } from "../platform/trust.ts";
 import { type Hello, OWN_CLIENT, PROTOCOL_VERSION } from "./ide.ts";
 import { lockFolder } from "./lockfile.ts";
 import type { HubApi } from "./methods.ts";
@@ -36,6 +37,7 @@ export class HubClient implements Caller<HubApi> {
   readonly link: WindowLink;
   readonly #options: HubClientOptions;
   readonly #started: Promise<void>;
+  readonly #trusted: boolean;
   #session: Hello["session"];
   #ownHub: OwnHub | undefined;
   #grace: { over: Promise<void>; end(): void } | undefined;
@@ -43,6 +45,7 @@ export class HubClient implements Caller<HubApi> {
 
   constructor(options: HubClientOptions) {
     this.#options = options;
+    this.#trusted = isTrustedByEnvironment(options.cwd) || options.trusted === true;
     this.#session = options.session ?? { id: randomUUID() };
     this.link = new WindowLink({
       ...options,
@@ -70,7 +73,8 @@ export class HubClient implements Caller<HubApi> {
     const { window } = this.link;
     if (window?.info.capabilities?.methods?.includes(method)) return send(window.connection);
     if (!this.#ownHub?.running) {
-      const { cwd, trusted = false, launchHub = launchHubChild } = this.#options;
+      const { cwd, launchHub = launchHubChild } = this.#options;
+      const trusted = this.#trusted;
       const launched = launchHub({ folder: cwd, agentDir: this.#options.agentDir ?? agentDir(), trusted });
       this.#ownHub = new OwnHub(launched, this.#hello(), this.#options);
       logEvent("own_hub_started", { project: cwd });
@@ -79,7 +83,7 @@ export class HubClient implements Caller<HubApi> {
   }
 
   rename(name: string | undefined): void {
-    this.#session = { id: this.#session.id, name };
+    this.#session = { ...this.#session, name };
     if (this.link.window) notify(this.link.window.connection, "session_info_changed", { name });
   }
 

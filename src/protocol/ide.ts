@@ -83,7 +83,8 @@ export type Hello = Static<typeof Hello>;
 export const Hello = Type.Object({
   version: Type.Number(),
   client: Type.Object({ name: Type.String(), pid: Type.Number(), version: OptionalText, mode: OptionalText }),
-  session: Type.Object({ id: Type.String(), name: OptionalText }),
+  /** `parents` is ours: the sessions that started this one, if it is a child agent. */
+  session: Type.Object({ id: Type.String(), name: OptionalText, parents: Type.Optional(Type.Array(Type.String())) }),
   connection: Type.Object({ id: Type.String(), subscriptions: Type.Optional(Type.Array(Type.String())) }),
   workspace: Type.String(),
 });

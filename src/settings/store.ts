@@ -1,10 +1,10 @@
-import { statSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
 import { applyEdits, modify } from "jsonc-parser";
 import type { TSchema } from "typebox";
 import { Check, Errors } from "typebox/value";
 import writeFileAtomic from "write-file-atomic";
+import { fileStamp } from "../platform/stamp.ts";
 import { errorMessage } from "../platform/text.ts";
 import type { LayerRule } from "./fields.ts";
 import { parseSettings, readSettingsText } from "./jsonc.ts";
@@ -28,7 +28,7 @@ export class SettingsStore {
 
   /** The same object for as long as no file changes. */
   get current(): Settings {
-    const stamp = this.#layers.map(({ file }) => stampOf(file)).join();
+    const stamp = this.#layers.map(({ file }) => fileStamp(file)).join();
     if (this.#cache?.stamp !== stamp) {
       const known = this.#cache?.problems;
       this.#cache = { stamp, ...merge(this.#layers) };
@@ -52,15 +52,6 @@ export class SettingsStore {
     const edits = modify(text, [section, key], value, { formattingOptions: { insertSpaces: true, tabSize: 2 } });
     await mkdir(dirname(file), { recursive: true });
     await writeFileAtomic(file, applyEdits(text, edits) + (text ? "" : "\n"));
-  }
-}
-
-function stampOf(file: string): string {
-  try {
-    const stats = statSync(file, { throwIfNoEntry: false });
-    return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : "";
-  } catch (error) {
-    return errorMessage(error);
   }
 }
 

@@ -4,6 +4,12 @@ import type { HubApi } from "../protocol/methods.ts";
 import { refusalData } from "../protocol/refusal.ts";
 import type { Caller } from "../protocol/rpc.ts";
 
+/** Tools that a request rarely needs. Pi loads a group when the model asks for it, so the rest cost no tokens. */
+export const TOOL_GROUPS = {
+  refactor: "extract or inline a function, move a symbol or file, change a signature, apply a quick fix.",
+  analysis: "architecture, module boundaries, dead code.",
+};
+
 /** An agent tool, defined once for Pi, MCP and the command line. */
 export interface Tool<P extends TObject = TObject> {
   name: string;
@@ -11,6 +17,7 @@ export interface Tool<P extends TObject = TObject> {
   description: string;
   parameters: P;
   readOnly: boolean;
+  group?: keyof typeof TOOL_GROUPS;
   run(hub: Caller<HubApi>, params: Static<P>, signal?: AbortSignal): Promise<ToolAnswer>;
 }
 

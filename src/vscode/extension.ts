@@ -1,8 +1,10 @@
 import * as vscode from "vscode";
 import { SelectionFeed } from "../hub/selection-feed.ts";
 import { flushLogs, logPhase } from "../log/log.ts";
+import { WindowCheckEditor } from "./checks/check-editor.ts";
 import { SelectionTracker } from "./context/selection-tracker.ts";
 import { registerSendCommands } from "./context/send-to-pi.ts";
+import { registerPanel } from "./panel/panel.ts";
 import { registerWithPi } from "./registration/auto-register.ts";
 import { registerStatusBar } from "./status-bar.ts";
 import { startPi } from "./terminal.ts";
@@ -11,24 +13,27 @@ import { createWindowHub, serveWindow } from "./window-hub.ts";
 /** Set by the bundle's first line, so that activation is timed together with the loading of our code. */
 declare const loadStartedAt: number;
 
-let stopServing: (() => Promise<void>) | undefined;
+let stop: (() => Promise<unknown>) | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
-  const hub = createWindowHub();
+  const editor = new WindowCheckEditor();
+  const hub = createWindowHub(editor);
   const feed = new SelectionFeed(hub);
-  const tracker = new SelectionTracker(feed, () => false);
+  const tracker = new SelectionTracker(feed, (uri) => editor.tabs.has(uri));
   context.subscriptions.push(
     tracker,
     registerSendCommands(hub, tracker),
     registerStatusBar(hub, feed, context.workspaceState),
+    registerPanel(hub, context.extensionUri),
     vscode.commands.registerCommand("piHub.startPi", startPi),
   );
-  stopServing = await serveWindow(hub, context);
+  const stopServing = await serveWindow(hub, context);
+  stop = () => Promise.all([stopServing(), editor.dispose()]);
   logPhase("activation", performance.now() - loadStartedAt, { budgetMs: 100 });
   context.subscriptions.push(registerWithPi(context.extensionPath));
 }
 
 export async function deactivate(): Promise<void> {
-  await stopServing?.();
+  await stop?.();
   flushLogs();
 }

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import type { CheckEditor } from "../checks/lanes/lane.ts";
 import { Hub } from "../hub/hub.ts";
 import { Listing } from "../hub/listing.ts";
 import { startServer } from "../hub/server.ts";
@@ -8,13 +9,16 @@ import { agentDir, stateKey } from "../platform/state.ts";
 import { WINDOW_VARIABLE } from "../protocol/lockfile.ts";
 import { warn } from "./messages.ts";
 
-export function createWindowHub(): Hub {
+export function createWindowHub(editor: CheckEditor): Hub {
   return new Hub({
     name: vscode.env.appName,
     version: vscode.version,
     agentDir: agentDir(),
     folders: workspaceRoots,
     rootOf: (cwd) => windowRoot(workspaceRoots(), cwd),
+    // The editor does its own asking.
+    trustOf: () => (vscode.workspace.isTrusted ? "granted" : "refused"),
+    editor,
     notify: warn,
   });
 }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { runTests } from "@vscode/test-electron";
 import { build } from "esbuild";
 import { NODE_BUNDLE } from "../../scripts/build/node-bundle.mjs";
-import { ROOT } from "../../scripts/toolbox.mjs";
+import { ROOT, STAGE } from "../../scripts/toolbox.mjs";
 import { scratchFolder } from "./scratch.ts";
 import { scratchProfile, startServerAndBrowser, testEditor } from "./workbench.ts";
 
@@ -36,7 +36,7 @@ export async function runInExtensionHost(entry: string, { folders, home, setting
 async function inDesktop(bundle: string, workspace: string, { args, env }) {
   await runTests({
     vscodeExecutablePath: testEditor().executable,
-    extensionDevelopmentPath: ROOT,
+    extensionDevelopmentPath: STAGE,
     extensionTestsPath: bundle,
     extensionTestsEnv: env,
     launchArgs: [workspace, ...args],
@@ -51,7 +51,7 @@ async function inCodeServer(bundle: string, workspace: string, profile) {
     await page.exposeFunction("codeAutomationExit", resolve);
     const remote = (path: string) => `vscode-remote://${new URL(origin).host}${path}`;
     const payload = JSON.stringify([
-      ["extensionDevelopmentPath", remote(ROOT)],
+      ["extensionDevelopmentPath", remote(STAGE)],
       ["extensionTestsPath", remote(bundle)],
     ]);
     await page.goto(`${origin}/?${new URLSearchParams({ workspace, payload })}`);

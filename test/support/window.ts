@@ -18,6 +18,7 @@ export async function serveFolders(folders: string[], { name = "Test Editor", wi
     agentDir: agentDir(),
     folders: roots,
     rootOf: (cwd) => windowRoot(roots(), cwd),
+    trustOf: () => "granted",
     notify: () => {},
     ...host,
   });

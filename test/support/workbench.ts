@@ -19,7 +19,7 @@ const TEST_SETTINGS = {
 };
 
 const BROWSER_FLAGS = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1"];
-const VIEWPORT = { width: 1400, height: 860 };
+const VIEWPORT = { width: 1600, height: 900 };
 
 export function testEditor() {
   if (!process.env.TEST_EDITOR) throw new Error("Run this through `npm test` or `npm run bench`.");
@@ -115,6 +115,15 @@ export class Workbench {
     await this.page.keyboard.press("Enter");
     await this.page.locator(".editor-instance .monaco-editor.focused").waitFor();
     for (let line = first; line <= last; line++) await this.page.keyboard.press("Shift+ArrowDown");
+  }
+
+  /** Drags the edge of a panel that is on the right. */
+  async widenPanel(pixels: number) {
+    const { x, y } = await this.page.locator(".part.panel").boundingBox();
+    await this.page.mouse.move(x, y + 300);
+    await this.page.mouse.down();
+    await this.page.mouse.move(x - pixels, y + 300);
+    await this.page.mouse.up();
   }
 
   /** Saves a picture if TEST_SCREENSHOTS names a folder. */

@@ -9,7 +9,7 @@ suite("import direction", () => {
   test("the linter refuses each import that points the wrong way, and only those", async () => {
     const imports = {
       "src/protocol/wrong.ts": "../hub/hub.ts",
-      "src/source/wrong.ts": "../checks/checker.ts",
+      "src/source/wrong.ts": "../checks/checkers/checker.ts",
       "src/checks/deep/wrong.ts": "vscode",
       "src/hub/wrong.ts": "../vscode/extension.ts",
       "src/tools/wrong.ts": "@earendil-works/pi-tui",

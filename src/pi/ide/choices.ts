@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { printable } from "../../platform/text.ts";
+import { rememberedTrust } from "../../platform/trust.ts";
 import { type Discovery, type Endpoint, endpointKey } from "../../protocol/discovery.ts";
 import type { Window } from "../../protocol/window-link.ts";
 import type { Scope } from "../../settings/layers.ts";
@@ -7,10 +8,17 @@ import type { Scope } from "../../settings/layers.ts";
 export type Choice = { label: string } & (
   | { kind: "connect"; endpoint: Endpoint }
   | { kind: "disconnect" }
+  | { kind: "trust"; granted: boolean }
   | { kind: "settings"; scope: Scope }
 );
 
-export function choicesOf({ endpoints }: Discovery, window: Window | undefined): Choice[] {
+export function choicesOf({ endpoints }: Discovery, window: Window | undefined, root: string): Choice[] {
+  const granted = rememberedTrust(root) !== "granted";
+  const trust: Choice = {
+    kind: "trust",
+    granted,
+    label: `${granted ? "Allow" : "Stop"} running this folder's checks without an editor`,
+  };
   const windows = endpoints.map((endpoint): Choice => {
     const connected = window !== undefined && endpointKey(window.endpoint) === endpointKey(endpoint);
     const { ide = "Editor", port } = endpoint.lock;
@@ -22,6 +30,7 @@ export function choicesOf({ endpoints }: Discovery, window: Window | undefined):
     ...(window ? [{ kind: "disconnect", label: "Disconnect" } as const] : []),
     { kind: "settings", scope: "user", label: "User settings" },
     { kind: "settings", scope: "workspace", label: "Workspace settings" },
+    ...(window?.info.capabilities?.hub ? [] : [trust]),
   ];
 }
 

@@ -1,0 +1,290 @@
+import { Emitter, type Event } from "vscode-jsonrpc/node";
+import { logEvent } from "../log/log.ts";
+import { remembered } from "../platform/collections.ts";
+import { displayPath } from "../platform/paths.ts";
+import { plural } from "../platform/text.ts";
+import type { Trust } from "../platform/trust.ts";
+import type { Report } from "../protocol/check-methods.ts";
+import { untilAborted } from "../protocol/rpc.ts";
+import { looksSecret } from "../protocol/withhold.ts";
+import type { SettingsStore } from "../settings/store.ts";
+import { Board } from "./board.ts";
+import { type Change, readContent } from "./changes/change.ts";
+import type { ProjectFiles } from "./changes/disk.ts";
+import { type Author, type Changes, Ledger, MAX_CHANGED_FILES } from "./changes/ledger.ts";
+import { PastContents } from "./changes/past-contents.ts";
+import { Job, type JobOptions, startJobs } from "./job.ts";
+import type { CheckEditor, Lane, LaneContext } from "./lanes/lane.ts";
+import { LanePicker } from "./lanes/lane-picker.ts";
+import { filesToList } from "./listing.ts";
+import type { Outcome } from "./report/outcome.ts";
+import { buildReport, type ReportInput } from "./report/report.ts";
+import { SessionChecks } from "./session-checks.ts";
+import { ShellParser } from "./shell/shell-parser.ts";
+import { Undelivered } from "./undelivered.ts";
+
+export interface ChecksOptions {
+  root: string;
+  settings: SettingsStore;
+  files: ProjectFiles;
+  editor: CheckEditor | undefined;
+  trust(): Trust;
+}
+
+/** The session that a report is for. Paths in its text are relative to `cwd`. */
+export interface Asker extends Author {
+  cwd: string;
+}
+
+export interface ListingOptions {
+  canAskTrust?: boolean;
+  maxFindings?: number;
+  maxTokens?: number;
+}
+
+/** What broke in one project. All paths are canonical. */
+export class Checks {
+  readonly board = new Board();
+  readonly #options: ChecksOptions;
+  readonly #picker: LanePicker;
+  readonly #past: PastContents;
+  readonly #ledger: Ledger;
+  readonly #shell = new ShellParser();
+  readonly #sessions = new Map<string, SessionChecks>();
+  readonly #disposed = new AbortController();
+  readonly #reported = new Emitter<{ asker: Asker; report: Report }>();
+  /** Fires for every report that has something to say. */
+  readonly onReport: Event<{ asker: Asker; report: Report }> = this.#reported.event;
+
+  constructor(options: ChecksOptions) {
+    const { root, settings, editor } = options;
+    this.#options = options;
+    this.#picker = new LanePicker(root, settings, editor);
+    this.#past = new PastContents(root);
+    const mayRunGit = (): boolean => options.trust() === "granted";
+    this.#ledger = new Ledger({ past: this.#past, mayRunGit, savedAt: (path) => editor?.savedAt(path) });
+  }
+
+  /** Starts the file's checkers in the background. */
+  async warm(path: string): Promise<void> {
+    const context = this.#context();
+    const content = this.#picker.isWanted(path, context.settings) ? readContent(path) : undefined;
+    this.#past.remember(content);
+    if (!content || !context.settings.prewarm) return;
+    for (const lane of await this.#allowedLanes(path, context)) {
+      lane.warm(path, content, context).catch(() => logEvent("warm_failed", { lane: lane.name }));
+    }
+  }
+
+  /** Records the state before a tool call. `command` is bash, and with `anyFile` the whole project is watched. */
+  async begin(
+    asker: Asker,
+    call: { id: string; paths: string[]; command?: string; anyFile?: boolean },
+    signal: AbortSignal,
+  ): Promise<void> {
+    const context = this.#context();
+    const { bashDetection, waitMs } = context.settings;
+    const patience = AbortSignal.any([signal, AbortSignal.timeout(Math.max(waitMs, 1000))]);
+    const [parsed, mark] = await Promise.all([
+      bashDetection && call.command
+        ? untilAborted(
+            this.#shell.filesWrittenBy(call.command, asker.cwd, AbortSignal.timeout(10_000)),
+            patience,
+          ).catch(() => [])
+        : [],
+      bashDetection && call.anyFile ? context.files.mark(patience).catch(() => undefined) : undefined,
+    ]);
+    const paths = [...call.paths, ...parsed].filter((path) => this.#picker.isWanted(path, context.settings));
+    const files = this.#ledger.begin(asker, call.id, paths, mark, bashDetection && call.anyFile === true);
+    const baselines = [...files].map(async ([path, content]) => {
+      if (!content) return;
+      const lanes = await this.#allowedLanes(path, context);
+      await Promise.all(lanes.map((lane) => lane.prepare?.(path, content, context)));
+    });
+    // Without its baseline a check still runs, and says that its findings may be old.
+    await untilAborted(Promise.all(baselines), patience).catch(() => {});
+  }
+
+  /** What the tool calls broke, and the news from earlier checks that have ended since. */
+  async afterCalls(
+    asker: Asker,
+    calls: { id: string; paths: string[] }[],
+    canAskTrust: boolean,
+    signal: AbortSignal,
+  ): Promise<Report> {
+    const startedAt = performance.now();
+    const context = this.#context();
+    const found = await this.#ledger.changesOf(
+      asker,
+      calls,
+      (path) => this.#picker.isWanted(path, context.settings),
+      signal,
+    );
+    const work = await this.#picker.assign(found.changes, context);
+    if (canAskTrust && this.#needsConsent(work)) return this.#askTrust(asker, startedAt);
+    const paths = [...found.changes.map(({ path }) => path), ...found.unread];
+    this.#ledger.end(
+      asker,
+      calls.map(({ id }) => id),
+      paths,
+    );
+
+    const waitMs = Math.max(0, context.settings.waitMs - (performance.now() - startedAt));
+    const outcomes = await this.#session(asker).check(
+      work,
+      (lane) => this.#jobOptions(lane, context, false),
+      waitMs,
+      signal,
+    );
+    const notes = [...gapNotes(found, asker.cwd), ...this.#unsavedNotes(found.changes, asker.cwd)];
+    return this.#report(asker, { occasion: paths.length > 0 ? "change" : "late", outcomes, paths, notes, startedAt });
+  }
+
+  async late(asker: Asker, mode: "ready" | "wait" | "cancel", signal: AbortSignal): Promise<Report> {
+    const startedAt = performance.now();
+    if (mode === "cancel") this.#session(asker).cancel();
+    const outcomes = mode === "cancel" ? [] : await this.#session(asker).late(mode === "wait", signal);
+    return this.#report(asker, { occasion: "late", outcomes, paths: [], notes: [], startedAt });
+  }
+
+  /** Every problem in the given files and folders, old ones too. */
+  async list(asker: Asker, targets: string[], options: ListingOptions, signal: AbortSignal): Promise<Report> {
+    const startedAt = performance.now();
+    const context = this.#context(signal);
+    const isWanted = (path: string): boolean => this.#picker.isWanted(path, context.settings);
+    const { changes, notes, isListed } = await filesToList(targets, isWanted, asker.cwd, context);
+    const work = await this.#picker.assign(changes, context);
+    if (options.canAskTrust && this.#needsConsent(work)) return this.#askTrust(asker, startedAt);
+    // A language server that has answered for every file leaves the compiler nothing to add.
+    const jobs = startJobs(work, (lane) => this.#jobOptions(lane, context, true));
+    await Promise.all(
+      jobs.map(async (job) => {
+        await job.released;
+        if (job.isSweep) job.cancel();
+        await job.done;
+      }),
+    );
+    signal.throwIfAborted();
+    const board = new Board();
+    const outcomes = jobs
+      .filter((job) => !job.isSweep)
+      .map(({ lane, outcome }): Outcome => {
+        const files = outcome.files.filter(({ path }) => isListed(path));
+        return board.post(lane, { ...outcome, files }, startedAt);
+      });
+    if (notes.length === 0 && outcomes.every(({ files, reasons }) => files.length + reasons.length === 0))
+      notes.push("No check applies.");
+    const paths = changes.map(({ path }) => path);
+    return this.#report(asker, {
+      ...options,
+      occasion: "listing",
+      outcomes,
+      paths,
+      notes: [...notes, ...this.#unsavedNotes(changes, asker.cwd)],
+      startedAt,
+    });
+  }
+
+  /** Looks again at the problems on the board, which the user may have fixed, with the lanes that can do so quietly. */
+  async reviewBoard(): Promise<void> {
+    const context = this.#context();
+    for (const [lane, paths] of this.board.filesByLane()) {
+      if (lane.readsDisk) continue;
+      const changes = paths.slice(0, MAX_CHANGED_FILES).flatMap((path) => {
+        const after = readContent(path);
+        return after ? [{ path, before: undefined, after }] : [];
+      });
+      const job = new Job(lane, changes, this.#jobOptions(lane, context, true));
+      await job.done;
+      this.board.confirm(lane, job.outcome.files);
+    }
+  }
+
+  /** The session's last connection has closed. */
+  leave(asker: Asker): void {
+    this.#sessions.get(asker.id)?.cancel();
+    this.#sessions.delete(asker.id);
+    this.#ledger.abandon(asker);
+  }
+
+  dispose(): void {
+    this.#disposed.abort(new Error("Pi Hub is shutting down"));
+    this.#picker.dispose();
+    this.#shell.dispose();
+  }
+
+  #context(signal?: AbortSignal): LaneContext {
+    const { root, settings, files } = this.#options;
+    const lifetime = signal ? AbortSignal.any([signal, this.#disposed.signal]) : this.#disposed.signal;
+    return { root, files, settings: settings.current.checks, signal: lifetime };
+  }
+
+  #session({ id }: Asker): SessionChecks {
+    return remembered(this.#sessions, id, () => new SessionChecks(this.board, new Undelivered(this.#options.root, id)));
+  }
+
+  #refusalOf(lane: Lane): string | undefined {
+    if (!lane.needsTrust || this.#options.trust() === "granted") return undefined;
+    return this.#options.editor
+      ? "the user has not trusted this workspace in the editor"
+      : "the user has not allowed this folder's tools to run; they can with /ide in Pi, --trust or PI_HUB_TRUST=1";
+  }
+
+  async #allowedLanes(path: string, context: LaneContext): Promise<Lane[]> {
+    return (await this.#picker.lanesFor(path, context)).filter((lane) => !this.#refusalOf(lane));
+  }
+
+  #jobOptions(lane: Lane, context: LaneContext, isListing: boolean): JobOptions {
+    const { secretPatterns } = this.#options.settings.current.ide;
+    return {
+      ...context,
+      isListing,
+      refusal: this.#refusalOf(lane),
+      isSecret: (path) => looksSecret(path, secretPatterns),
+    };
+  }
+
+  #needsConsent(work: Map<Lane, unknown>): boolean {
+    return [...work.keys()].some(({ needsTrust }) => needsTrust) && this.#options.trust() === "unasked";
+  }
+
+  #askTrust(asker: Asker, startedAt: number): Report {
+    return {
+      ...this.#report(asker, { occasion: "late", outcomes: [], paths: [], notes: [], startedAt }),
+      askTrust: this.#options.root,
+    };
+  }
+
+  #unsavedNotes(changes: Change[], cwd: string): string[] {
+    const names = changes
+      .filter(({ path }) => this.#options.editor?.hasUnsavedChanges(path))
+      .map(({ path }) => displayPath(cwd, path));
+    if (names.length === 0) return [];
+    return [
+      `The user has unsaved changes to ${names.join(", ")} in the editor. They were left alone and are not in the file on disk.`,
+    ];
+  }
+
+  #report(asker: Asker, input: Omit<ReportInput, "cwd" | "alwaysReport" | "maxTokens"> & ListingOptions): Report {
+    const { alwaysReport, maxTokens } = this.#options.settings.current.checks;
+    const report = buildReport({ ...input, cwd: asker.cwd, alwaysReport, maxTokens: input.maxTokens ?? maxTokens });
+    if (report.text || report.fileCount > 0) this.#reported.fire({ asker, report });
+    return report;
+  }
+}
+
+function gapNotes({ unread, isPartial }: Changes, cwd: string): string[] {
+  const names =
+    unread
+      .slice(0, 5)
+      .map((path) => displayPath(cwd, path))
+      .join(", ") + (unread.length > 5 ? ", …" : "");
+  const why =
+    unread.length > MAX_CHANGED_FILES
+      ? `more than ${MAX_CHANGED_FILES} changed at once; call diagnostics for the files that matter`
+      : "over 4 MiB, or unreadable";
+  return [
+    ...(unread.length > 0 ? [`Not checked: ${plural(unread.length, "changed file")} (${names}), ${why}.`] : []),
+    ...(isPartial ? ["Files that the command changed without naming them were not checked."] : []),
+  ];
+}

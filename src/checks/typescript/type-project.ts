@@ -1,0 +1,114 @@
+import type TypeScript from "typescript-api";
+import { ProgramState } from "./program-state.ts";
+import type { ProjectConfig } from "./project-config.ts";
+import { type Lender, type ParseOptions, SyntaxTrees } from "./syntax-trees.ts";
+
+/** Texts that stand in for the disk's, by the compiler's file names. `null` hides a file. */
+export type Overlay = ReadonlyMap<string, string | null>;
+
+interface Build {
+  state: ProgramState;
+  rootNames: readonly string[];
+  /** Every file that the compiler asked for, and the tree that it got. */
+  supplied: Map<string, { options: ParseOptions; tree: TypeScript.SourceFile | undefined }>;
+}
+
+/**
+ * Builds programs of one project for the disk with some texts swapped. They stand beside the editor's own program and
+ * share its syntax trees, but neither sees the other's texts: not unsaved ones, and not ones that a watcher has yet to
+ * notice.
+ */
+export class TypeProject {
+  readonly #ts: typeof TypeScript;
+  readonly #readConfig: () => ProjectConfig;
+  readonly #lender: Lender;
+  #config: ProjectConfig;
+  #trees: SyntaxTrees;
+  #latest: Build | undefined;
+  /** Lookups of package.json files, which the compiler repeats for every file of every program. */
+  #manifests = new Map<string, string | undefined>();
+
+  constructor(ts: typeof TypeScript, readConfig: () => ProjectConfig, lender: Lender) {
+    this.#ts = ts;
+    this.#readConfig = readConfig;
+    this.#lender = lender;
+    this.#config = readConfig();
+    this.#trees = new SyntaxTrees(ts, lender);
+  }
+
+  /** Catches up with the disk. With `filesMoved`, without trusting the folders' times to show it. */
+  refresh(filesMoved: boolean): void {
+    const settingsChanged = this.#config.settingsChanged();
+    if (settingsChanged) this.#trees = new SyntaxTrees(this.#ts, this.#lender);
+    if (settingsChanged || filesMoved || this.#config.foldersChanged()) {
+      const config = this.#readConfig();
+      if (settingsChanged || filesMoved || !sameItems(config.rootNames, this.#config.rootNames))
+        this.#latest = undefined;
+      this.#config = config;
+      this.#manifests = new Map();
+    }
+    this.#trees.startRound();
+  }
+
+  /** The latest program again if nothing differs, so that its checker and findings are kept. */
+  programFor(overlay: Overlay): ProgramState {
+    const treeOf = (name: string, options: ParseOptions): TypeScript.SourceFile | undefined => {
+      const text = overlay.get(name);
+      if (text === undefined) return this.#trees.fromDisk(name, options);
+      return text === null ? undefined : this.#trees.fromText(name, text, options);
+    };
+    const rootNames = this.#config.rootNames.filter((name) => overlay.get(name) !== null);
+    const existsAsBefore = ([name, text]: [string, string | null]): boolean =>
+      (text !== null) === (this.#latest?.supplied.get(name)?.tree !== undefined);
+    // The old program remembers where imports led, which no longer holds once a file has come or gone.
+    const old =
+      this.#latest && sameItems(rootNames, this.#latest.rootNames) && [...overlay].every(existsAsBefore)
+        ? this.#latest
+        : undefined;
+    if (old && [...old.supplied].every(([name, { options, tree }]) => treeOf(name, options) === tree)) return old.state;
+
+    const supplied: Build["supplied"] = new Map();
+    const host = this.#host(overlay, (name, options) => {
+      const tree = treeOf(name, options);
+      supplied.set(name, { options, tree });
+      return tree;
+    });
+    const { options, references: projectReferences } = this.#config;
+    const program = this.#ts.createProgram({
+      rootNames,
+      options,
+      projectReferences,
+      host,
+      oldProgram: old?.state.program,
+    });
+    this.#latest = { state: new ProgramState(this.#ts, program), rootNames, supplied };
+    return this.#latest.state;
+  }
+
+  #host(overlay: Overlay, getSourceFile: TypeScript.CompilerHost["getSourceFile"]): TypeScript.CompilerHost {
+    const { sys } = this.#ts;
+    const manifests = this.#manifests;
+    const readManifest = (name: string): string | undefined => {
+      if (!manifests.has(name)) manifests.set(name, sys.readFile(name));
+      return manifests.get(name);
+    };
+    const isManifest = (name: string): boolean => name.endsWith("/package.json");
+    const holdsOverlay = (folder: string): boolean =>
+      [...overlay].some(([name, text]) => text !== null && name.startsWith(`${folder}/`));
+    return Object.assign(this.#ts.createCompilerHost(this.#config.options), {
+      getSourceFile,
+      readFile: (name: string) => (isManifest(name) ? readManifest(name) : sys.readFile(name)),
+      fileExists(name: string): boolean {
+        if (overlay.has(name)) return overlay.get(name) !== null;
+        return isManifest(name) ? readManifest(name) !== undefined : sys.fileExists(name);
+      },
+      directoryExists: (folder: string) => sys.directoryExists(folder) || holdsOverlay(folder),
+      // The sources of referenced projects, which may never have been built.
+      useSourceOfProjectReferenceRedirect: () => true,
+    });
+  }
+}
+
+function sameItems(a: readonly string[], b: readonly string[]): boolean {
+  return a.length === b.length && a.every((item, index) => item === b[index]);
+}

@@ -1,0 +1,34 @@
+import { createInterface } from "node:readline/promises";
+import { rememberTrust, trustQuestion } from "../platform/trust.ts";
+import { type Command, EXIT } from "./command.ts";
+
+const MAX_FINDINGS = 50_000;
+
+export const check: Command = {
+  name: "check",
+  usage: "[files or folders…]",
+  summary: "List every problem. Exits with 1 if there is an error, or if a check failed or none could run.",
+  async run({ positionals, json, hub, signal }) {
+    const params = { files: positionals, maxFindings: MAX_FINDINGS, maxTokens: MAX_FINDINGS * 100 };
+    const canAskTrust = process.stdin.isTTY === true && process.stderr.isTTY === true;
+    let report = await hub().call("fullCheck", { ...params, canAskTrust }, signal);
+    if (report.askTrust) {
+      await rememberTrust(report.askTrust, await confirm(trustQuestion(report.askTrust), signal));
+      report = await hub().call("fullCheck", params, signal);
+    }
+    const { text, ...data } = report;
+    console.log(json ? JSON.stringify(data) : text.replace(/^<checks>\n|\n<\/checks>$/g, ""));
+    const statuses = report.rows.map(({ status }) => status);
+    const nothingRan = report.verdict === "incomplete" && !statuses.includes("clean");
+    return report.counts.errors > 0 || statuses.includes("error") || nothingRan ? EXIT.failed : EXIT.ok;
+  },
+};
+
+async function confirm(question: string, signal: AbortSignal): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  try {
+    return /^y/i.test(await terminal.question(`${question} [y/N] `, { signal }));
+  } finally {
+    terminal.close();
+  }
+}

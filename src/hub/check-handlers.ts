@@ -1,0 +1,35 @@
+import { resolve } from "node:path";
+import type { Asker } from "../checks/checks.ts";
+import { canonicalPath } from "../platform/paths.ts";
+import type { CHECK_METHODS } from "../protocol/check-methods.ts";
+import type { Client, HandlersOf } from "./session.ts";
+
+export const CHECK_HANDLERS: HandlersOf<typeof CHECK_METHODS> = {
+  async "checks/warm"({ path }, { client }) {
+    await client.project.checks.warm(fileOf(client, path));
+    return {};
+  },
+  async "checks/begin"(call, { client, signal }) {
+    await client.project.checks.begin(askerOf(client), { ...call, paths: filesOf(client, call.paths) }, signal);
+    return {};
+  },
+  fullCheck({ calls, files, ...options }, { client, signal }) {
+    const { checks, root } = client.project;
+    if (!calls) return checks.list(askerOf(client), files?.length ? filesOf(client, files) : [root], options, signal);
+    const resolved = calls.map(({ id, paths }) => ({ id, paths: filesOf(client, paths) }));
+    return checks.afterCalls(askerOf(client), resolved, options.canAskTrust === true, signal);
+  },
+  "checks/late": ({ mode }, { client, signal }) => client.project.checks.late(askerOf(client), mode, signal),
+};
+
+export function askerOf({ sessionId, parentSessions, cwd }: Client): Asker {
+  return { id: sessionId, parents: parentSessions, cwd };
+}
+
+function fileOf({ cwd }: Client, path: string): string {
+  return canonicalPath(resolve(cwd, path));
+}
+
+function filesOf(client: Client, paths: string[] = []): string[] {
+  return paths.map((path) => fileOf(client, path));
+}

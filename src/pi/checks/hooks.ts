@@ -1,0 +1,132 @@
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { logEvent, timed } from "../../log/log.ts";
+import { errorMessage, printable } from "../../platform/text.ts";
+import { rememberTrust, trustQuestion } from "../../platform/trust.ts";
+import type { Report } from "../../protocol/check-methods.ts";
+import type { PiSession } from "../session.ts";
+import { PANEL_ENTRY, panelData, renderPanel } from "./panel.ts";
+import { type ChangingCall, changingCall, pathOf } from "./tool-calls.ts";
+
+const LATE_MESSAGE = "pi-hub-late-checks";
+/** On top of the hub's own limit. It covers a window that is reloading, and is reached only if the hub is stuck. */
+const HUB_SLACK_MS = 8000;
+
+type Told = Pick<Report, "text"> & Partial<Report>;
+
+/** Tells the model what each of its changes broke: in the tool's result, or late if a check is slow. */
+export function registerChecks(
+  pi: ExtensionAPI,
+  currentSession: () => PiSession,
+  isOwnTool: (name: string) => boolean,
+): void {
+  const running = new Map<string, ChangingCall>();
+  let finished: ChangingCall[] = [];
+  let isPending = false;
+  let hadExtraRound = false;
+  let undisplayed: Report[] = [];
+
+  const patience = (ctx: ExtensionContext, waitMs = currentSession().settings.current.checks.waitMs): AbortSignal =>
+    AbortSignal.any([
+      AbortSignal.timeout(Math.min(waitMs + HUB_SLACK_MS, 2 ** 31 - 1)),
+      ...(ctx.signal ? [ctx.signal] : []),
+    ]);
+
+  /** A hub that fails costs the model one line, and never the edit. */
+  const ask = async (ctx: ExtensionContext, request: () => Promise<Report>): Promise<Told> => {
+    try {
+      const report = await request();
+      isPending = report.pending;
+      const isShown = report.text !== "" || report.fileCount > 0;
+      if (isShown && currentSession().settings.current.checks.piLensRenderer) undisplayed.push(report);
+      if (report.text) logEvent("context_injected", { source: "checks", bytes: Buffer.byteLength(report.text) });
+      return report;
+    } catch (error) {
+      isPending = false;
+      return { text: ctx.signal?.aborted ? "" : `Checks: not checked (${printable(errorMessage(error))})` };
+    }
+  };
+
+  const checkFinished = async (ctx: ExtensionContext): Promise<Report> => {
+    const { hub } = currentSession();
+    const calls = finished.map(({ id, paths }) => ({ id, paths }));
+    finished = [];
+    const report = await hub.call("fullCheck", { calls, canAskTrust: ctx.hasUI }, patience(ctx));
+    if (!report.askTrust) return report;
+    const granted = await ctx.ui.confirm("Run this project's checks?", trustQuestion(report.askTrust), {
+      signal: ctx.signal,
+    });
+    ctx.signal?.throwIfAborted();
+    await rememberTrust(report.askTrust, granted);
+    return hub.call("fullCheck", { calls }, patience(ctx));
+  };
+
+  const finish = (id: string): void => {
+    const call = running.get(id);
+    if (call) finished.push(call);
+    running.delete(id);
+  };
+
+  pi.on("tool_call", async (event, ctx) => {
+    const { hub } = currentSession();
+    const read = event.toolName === "read" ? pathOf(event.input) : undefined;
+    if (read) hub.call("checks/warm", { path: read }).catch(() => {});
+    // The hub checks what our own tools change, as part of their answer.
+    const call = isOwnTool(event.toolName) ? undefined : changingCall(pi, event);
+    if (!call) return;
+    running.set(call.id, call);
+    // A throw would block the tool. The check goes on without a baseline, and says so.
+    await hub.call("checks/begin", call, patience(ctx)).catch(() => {});
+  });
+
+  pi.on("tool_result", async (event, ctx) => {
+    finish(event.toolCallId);
+    if (isOwnTool(event.toolName))
+      isPending ||= (event.structuredContent as { checks?: Partial<Report> } | undefined)?.checks?.pending === true;
+    // The model reads a batch's results together, so the last one carries the report. Nested results it never reads.
+    if (running.size > 0 || event.parentToolCallId || (finished.length === 0 && !isPending)) return undefined;
+    const request = (): Promise<Report> =>
+      finished.length > 0
+        ? checkFinished(ctx)
+        : currentSession().hub.call("checks/late", { mode: "ready" }, patience(ctx));
+    const { text } = await timed("edit_checked", { tool: event.toolName }, () => ask(ctx, request));
+    if (!text) return undefined;
+    return { content: [...event.content, { type: "text", text }], structuredContent: event.structuredContent };
+  });
+
+  // A call that was blocked or aborted has no result.
+  pi.on("tool_execution_end", ({ toolCallId }) => finish(toolCallId));
+
+  pi.on("turn_end", () => {
+    for (const report of undisplayed) pi.appendEntry(PANEL_ENTRY, panelData(report));
+    undisplayed = [];
+  });
+
+  pi.on("agent_before_settle", async ({ entries, outcome }, ctx) => {
+    if (hadExtraRound || outcome !== "completed") return undefined;
+    const { hub, settings } = currentSession();
+    const { prettierTimeoutMs, linterTimeoutMs, tscTimeoutMs } = settings.current.checks;
+    const longest = 3 * Math.max(prettierTimeoutMs, linterTimeoutMs, tscTimeoutMs);
+    const told = finished.length > 0 ? [await ask(ctx, () => checkFinished(ctx))] : [];
+    if (isPending) told.push(await ask(ctx, () => hub.call("checks/late", { mode: "wait" }, patience(ctx, longest))));
+    const content = told
+      .map(({ text }) => text)
+      .filter(Boolean)
+      .join("\n");
+    if (!content) return undefined;
+    // Only findings are worth another round. The rest waits in the history for the next prompt.
+    hadExtraRound = told.some(({ verdict }) => verdict === "issues");
+    const message = { type: "custom_message", customType: LATE_MESSAGE, content, display: true } as const;
+    return { entries: [...entries, message], ...(hadExtraRound && { continue: true }) };
+  });
+
+  pi.on("agent_settled", ({ aborted }) => {
+    hadExtraRound = false;
+    if (!aborted || !isPending) return;
+    isPending = false;
+    currentSession()
+      .hub.call("checks/late", { mode: "cancel" })
+      .catch(() => {});
+  });
+
+  pi.registerEntryRenderer(PANEL_ENTRY, renderPanel);
+}

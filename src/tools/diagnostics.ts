@@ -1,0 +1,18 @@
+import { Type } from "typebox";
+import { defineTool } from "./tool.ts";
+
+const MAX_TOKENS = 3500;
+
+export const diagnostics = defineTool({
+  name: "diagnostics",
+  label: "Diagnostics",
+  description: "List all current problems (types, lint, format), old ones too. Edits are checked automatically.",
+  parameters: Type.Object({
+    paths: Type.Optional(Type.Array(Type.String(), { description: "Files or folders; default: the whole project" })),
+  }),
+  readOnly: true,
+  async run(hub, { paths }, signal) {
+    const { text, ...report } = await hub.call("fullCheck", { files: paths, maxTokens: MAX_TOKENS }, signal);
+    return { text, structured: report };
+  },
+});

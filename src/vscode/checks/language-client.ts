@@ -1,0 +1,80 @@
+// The entry of dist/language-client.cjs, which is loaded only when a server has to be started.
+import { execa } from "execa";
+import type * as vscode from "vscode";
+import {
+  CloseAction,
+  ErrorAction,
+  LanguageClient,
+  RevealOutputChannelOn,
+  type StreamInfo,
+} from "vscode-languageclient/node";
+import type { ServerLaunch } from "../../checks/servers/find-server.ts";
+import type { Recipe } from "../../checks/servers/recipes.ts";
+import { endProcessTree, OWN_PROCESS_GROUP } from "../../platform/processes.ts";
+import { watchProcessGroup } from "../../platform/watchdog.ts";
+
+export interface RunningServer {
+  /** Rejects if the server does not start. */
+  started: Promise<void>;
+  ended: Promise<unknown>;
+  stop(): Promise<void>;
+}
+
+export function startServer(
+  recipe: Recipe,
+  launch: ServerLaunch,
+  root: vscode.Uri,
+  output: vscode.LogOutputChannel,
+): RunningServer {
+  const { command, args, argv0, env } = launch;
+  const server = execa(command, args, {
+    ...OWN_PROCESS_GROUP,
+    argv0,
+    env,
+    extendEnv: false,
+    cwd: root.fsPath,
+    buffer: false,
+    reject: false,
+    stderr: "ignore",
+  });
+  watchProcessGroup(server.pid, server);
+  const names = recipe.files.map((name) => (name.startsWith(".") ? `*${name}` : name));
+  const baseUri = root.toString();
+  const client = new LanguageClient(
+    `piHub.${recipe.languageIds[0]}`,
+    `Pi Hub: ${recipe.language}`,
+    async (): Promise<StreamInfo> => ({ reader: server.stdout, writer: server.stdin }),
+    {
+      documentSelector: [
+        ...recipe.languageIds.map((language) => ({ scheme: "file", language, pattern: { baseUri, pattern: "**" } })),
+        { scheme: "file", language: "plaintext", pattern: { baseUri, pattern: `**/{${names.join(",")}}` } },
+      ],
+      workspaceFolder: { uri: root, name: recipe.language, index: 0 },
+      outputChannel: output,
+      revealOutputChannelOn: RevealOutputChannelOn.Never,
+      initializationFailedHandler: () => false,
+      errorHandler: {
+        error: () => ({ action: ErrorAction.Continue, handled: true }),
+        closed: () => ({ action: CloseAction.DoNotRestart, handled: true }),
+      },
+      middleware: {
+        // A project's own settings could name a program for the server to run.
+        workspace: { configuration: ({ items }) => items.map(() => ({})) },
+        // Without an extension for it, the editor takes the language for plain text.
+        sendNotification(type, next, params) {
+          const { textDocument } = (params ?? {}) as { textDocument?: { languageId?: string } };
+          if (textDocument?.languageId === "plaintext") textDocument.languageId = recipe.languageIds[0];
+          return next(type, params);
+        },
+      },
+    },
+  );
+  return {
+    started: client.start(),
+    ended: server,
+    async stop() {
+      await client.dispose(1000).catch(() => {});
+      if (server.pid !== undefined && server.exitCode === null) endProcessTree(server.pid);
+    },
+  };
+}

@@ -1,0 +1,174 @@
+import { extname } from "node:path";
+import * as vscode from "vscode";
+import type { Content } from "../../checks/changes/change.ts";
+import type { LaneContext } from "../../checks/lanes/lane.ts";
+import { logPhase } from "../../log/log.ts";
+import { canonicalPath, isWithin } from "../../platform/paths.ts";
+import type { Finding } from "../../protocol/findings.ts";
+import type { Answers } from "./answers.ts";
+import type { BorrowedTabs } from "./borrowed-tabs.ts";
+import { editorUri, hasUnsavedChanges, holdsText, publishedFindings } from "./documents.ts";
+import { nextEvent } from "./next-event.ts";
+import { ResponseTimes } from "./response-times.ts";
+
+/** A write reaches a loaded document in about a tenth of a second, unless its folder is not watched. */
+const RELOAD_TIMEOUT_MS = 5000;
+
+export type Reading = Finding[] | "silent" | "unsaved" | "stale";
+
+export interface Version {
+  path: string;
+  content: Content;
+}
+
+/** What the readers of all languages share. */
+export interface Workbench {
+  answers: Answers;
+  tabs: BorrowedTabs;
+  /** Counts the user's unsaved edits, which servers see though the disk does not. */
+  typing: number;
+}
+
+/** Makes sure that a language's server runs. Resolves true while it is still starting. */
+export type ServerStarter = (path: string, context: LaneContext) => Promise<boolean>;
+
+/** Reads one language's published diagnostics for exact versions of files. */
+export class Reader {
+  readonly #workbench: Workbench;
+  readonly #startServer: ServerStarter | undefined;
+  readonly #times = new ResponseTimes();
+
+  constructor(workbench: Workbench, startServer?: ServerStarter) {
+    this.#workbench = workbench;
+    this.#startServer = startServer;
+  }
+
+  get startsServer(): boolean {
+    return this.#startServer !== undefined;
+  }
+
+  get isStudied(): boolean {
+    return this.#times.isStudied;
+  }
+
+  get typing(): number {
+    return this.#workbench.typing;
+  }
+
+  async load(path: string, context: LaneContext): Promise<void> {
+    await this.#startServer?.(path, context);
+    await vscode.workspace.openTextDocument(editorUri(path));
+  }
+
+  /** `others` has the `importers` that were answered, and every file of their kind that the servers spoke of meanwhile. */
+  async read(
+    files: Version[],
+    importers: Version[],
+    context: LaneContext,
+    onSilence?: () => void,
+  ): Promise<{ readings: Map<string, Reading>; others: Map<string, Finding[]> }> {
+    const { answers, tabs } = this.#workbench;
+    const { settings, signal } = context;
+    const [first] = [...files, ...importers];
+    const isStarting = first && (await this.#startServer?.(first.path, context));
+    const spokenOf = new Map<string, vscode.Uri>();
+    const listener = vscode.languages.onDidChangeDiagnostics(({ uris }) => {
+      for (const uri of uris) if (uri.scheme === "file") spokenOf.set(uri.fsPath, uri);
+    });
+    try {
+      const readings = new Map<string, Reading>();
+      // A tab makes a server look at once, so tabs wait until every document has its new text.
+      const loaded = await this.#loadAll(files, readings, signal);
+      const loadedImporters = await this.#loadAll(importers, new Map(), signal);
+      const changedAt =
+        loaded.length > 0 ? Math.max(...loaded.map(({ uri }) => answers.changedAt(uri))) : performance.now();
+      const asking = {
+        times: this.#times,
+        limitMs: settings.lspDelayMs,
+        startupMs: isStarting ? settings.tscTimeoutMs : 0,
+        signal,
+      };
+      const questions = [
+        ...loaded.map(({ uri }) => ({ ...asking, uri, onSilence, notBefore: loaded.length > 1 ? changedAt : 0 })),
+        ...loadedImporters.map(({ uri }) => ({ ...asking, uri, notBefore: changedAt })),
+      ];
+      const open = questions.filter((question) => !answers.isSettled(question));
+      // Listening begins before the tabs open, as an answer can come before they report that they have.
+      const answered = Promise.all(questions.map((question) => answers.waitFor(question)));
+      answered.catch(() => {});
+      return await tabs.during(
+        open.map(({ uri }) => uri),
+        async () => {
+          const areAnswered = await answered;
+          for (const [index, { path, content, uri, document }] of loaded.entries()) {
+            const findings = publishedFindings(path, vscode.languages.getDiagnostics(uri));
+            readings.set(
+              path,
+              document.isDirty
+                ? "unsaved"
+                : !holdsText(document, content.text)
+                  ? "stale"
+                  : areAnswered[index]
+                    ? findings
+                    : "silent",
+            );
+          }
+          return { readings, others: this.#othersOf(spokenOf, [...files, ...importers], readings, context.root) };
+        },
+      );
+    } finally {
+      listener.dispose();
+    }
+  }
+
+  async #loadAll(
+    files: Version[],
+    readings: Map<string, Reading>,
+    signal: AbortSignal,
+  ): Promise<(Version & { uri: vscode.Uri; document: vscode.TextDocument })[]> {
+    const loaded = await Promise.all(
+      files.map(async (file) => {
+        const uri = editorUri(file.path);
+        const document = await vscode.workspace.openTextDocument(uri);
+        const started = performance.now();
+        const isDecided = (): boolean => document.isDirty || holdsText(document, file.content.text);
+        if (!isDecided()) {
+          await nextEvent(
+            vscode.workspace.onDidChangeTextDocument,
+            (change) => change.document === document && isDecided(),
+            RELOAD_TIMEOUT_MS,
+            signal,
+          );
+          logPhase("document_lag", performance.now() - started, { timeoutMs: RELOAD_TIMEOUT_MS });
+        }
+        if (!document.isDirty && isDecided()) return [{ ...file, uri, document }];
+        readings.set(file.path, document.isDirty ? "unsaved" : "stale");
+        return [];
+      }),
+    );
+    return loaded.flat();
+  }
+
+  #othersOf(
+    spokenOf: Map<string, vscode.Uri>,
+    asked: Version[],
+    readings: Map<string, Reading>,
+    root: string,
+  ): Map<string, Finding[]> {
+    const kinds = new Set(asked.map(({ path }) => extname(path)));
+    const others = new Map<string, Finding[]>();
+    for (const uri of spokenOf.values()) {
+      const path = kinds.has(extname(uri.fsPath)) ? canonicalPath(uri.fsPath) : undefined;
+      if (
+        !path ||
+        readings.has(path) ||
+        !isWithin(root, path) ||
+        hasUnsavedChanges(path) ||
+        !this.#workbench.answers.hasAnswer(uri)
+      )
+        continue;
+      others.set(path, publishedFindings(path, vscode.languages.getDiagnostics(uri)));
+    }
+    return others;
+  }
+}

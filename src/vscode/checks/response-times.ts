@@ -1,0 +1,54 @@
+/** How long a silent server is listened to in all, for findings to deliver late. */
+const LISTENING_MS = 5000;
+const MIN_QUIET_MS = 30;
+/** The first answers of a language, and one in so many later, are followed for this long to see if more come. */
+const STUDY = { firstAnswers: 2, every: 25, quietMs: 500 };
+const KEPT_SAMPLES = 3;
+
+/** Learns how one language's servers answer, so that nobody waits longer than they usually take. */
+export class ResponseTimes {
+  readonly #delays: number[] = [];
+  readonly #gaps: number[] = [];
+  #answers = 0;
+  #silences = 0;
+
+  get isStudied(): boolean {
+    return this.#answers >= STUDY.firstAnswers || this.#isMute;
+  }
+
+  /** By this time after a change, the servers have said what they will say. */
+  get expectedMs(): number {
+    if (this.#delays.length > 0) return 2 * Math.max(...this.#delays) + 100;
+    return this.#isMute ? 200 : LISTENING_MS;
+  }
+
+  get listeningMs(): number {
+    return this.#isMute ? 0 : Math.max(LISTENING_MS, this.expectedMs);
+  }
+
+  /** How long to wait for more after an answer, as some servers answer in steps and some languages have two. */
+  get quietMs(): number {
+    const studying = this.#answers < STUDY.firstAnswers || this.#answers % STUDY.every === 0;
+    return Math.max(studying ? STUDY.quietMs : MIN_QUIET_MS, ...this.#gaps.map((gap) => 1.5 * gap));
+  }
+
+  /** `gapMs` is the longest pause between the parts of the answer. */
+  answered(delayMs: number, gapMs: number): void {
+    this.#answers++;
+    keep(this.#delays, delayMs);
+    keep(this.#gaps, gapMs);
+  }
+
+  stayedSilent(): void {
+    this.#silences++;
+  }
+
+  /** An extension that has never published anything probably never will. */
+  get #isMute(): boolean {
+    return this.#answers === 0 && this.#silences >= 2;
+  }
+}
+
+function keep(samples: number[], sample: number): void {
+  if (samples.push(sample) > KEPT_SAMPLES) samples.shift();
+}
