@@ -1,4 +1,4 @@
-import { WarmChild } from "../warm-child.ts";
+import { WarmChild } from "../../protocol/warm-child.ts";
 import { WRITERS } from "./writers.ts";
 
 /** Longer commands are refused. A heredoc that writes a large source file is a hundredth of this. */

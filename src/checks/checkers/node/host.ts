@@ -1,6 +1,6 @@
 import { fileStamp } from "../../../platform/stamp.ts";
 import type { Caller } from "../../../protocol/rpc.ts";
-import { WarmChild } from "../../warm-child.ts";
+import { WarmChild } from "../../../protocol/warm-child.ts";
 import { cacheFolder } from "../cache-folder.ts";
 import type { CheckerResult } from "../checker.ts";
 import { projectNode } from "../project-node.ts";

@@ -1,8 +1,8 @@
 import pLimit from "p-limit";
 import { ResponseError } from "vscode-jsonrpc/node";
 import { watchProcessGroup } from "../platform/watchdog.ts";
-import { type Child, type ChildOptions, startChild } from "../protocol/child.ts";
-import { type Api, type Caller, caller, untilAborted } from "../protocol/rpc.ts";
+import { type Child, type ChildOptions, startChild } from "./child.ts";
+import { type Api, type Caller, caller, untilAborted } from "./rpc.ts";
 
 const IDLE_MS = 10 * 60_000;
 /** An aborted call that ends by itself within this time leaves the child warm. */
