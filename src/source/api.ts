@@ -2,6 +2,7 @@
 import type { ApiOf } from "../protocol/methods.ts";
 import type { SOURCE_METHODS } from "../protocol/source-methods.ts";
 import type { Settings } from "../settings/schema.ts";
+import type { GraphApi } from "./graph/api.ts";
 import type { LineRange, SymbolKind } from "./outline.ts";
 
 export type IndexSettings = Settings["index"] & Pick<Settings["ide"], "secretPatterns">;
@@ -64,6 +65,8 @@ export interface DiskChange {
 
 export type ChildApi = {
   [M in keyof SourceApi]: { params: { asker: Asker; params: ParamsOf<M> }; result: ResultOf<M> };
+} & {
+  [M in keyof GraphApi]: { params: { asker: Asker; params: GraphApi[M]["params"] }; result: GraphApi[M]["result"] };
 } & {
   start: { params: object; result: unknown };
   overview: { params: object; result: Overview };

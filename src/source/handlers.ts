@@ -10,6 +10,7 @@ import { Sightings } from "./answers/sightings.ts";
 import { span } from "./answers/span.ts";
 import { config, indexPath, invalidate, stats, status } from "./answers/status.ts";
 import type { Asker, ChildApi } from "./api.ts";
+import { findSymbol } from "./graph/find-symbol.ts";
 import type { LiveIndex } from "./live-index.ts";
 
 export function childHandlers(index: LiveIndex): Handlers<ChildApi> {
@@ -29,6 +30,7 @@ export function childHandlers(index: LiveIndex): Handlers<ChildApi> {
     "source/invalidate": answering(invalidate),
     "source/stats": answering(stats),
     "source/config": answering(config),
+    "graph/symbol": answering((request, { address, uses }) => findSymbol(request, address, uses)),
     start: () => index.sync(),
     async overview() {
       await index.catchUp();

@@ -20,6 +20,7 @@ import type {
   ResultOf,
   SourceApi,
 } from "./api.ts";
+import type { GraphApi } from "./graph/api.ts";
 
 export interface SourceIndexOptions {
   root: string;
@@ -69,6 +70,17 @@ export class SourceIndex {
     return this.#call(method, { asker: { cwd, sessionId }, params } as ChildApi[M]["params"], signal) as Promise<
       ResultOf<M>
     >;
+  }
+
+  /** Answers a question about symbols and their relations. */
+  graph<M extends keyof GraphApi>(
+    method: M,
+    params: GraphApi[M]["params"],
+    { cwd, sessionId }: Asker,
+    signal?: AbortSignal,
+  ): Promise<GraphApi[M]["result"]> {
+    const request = { asker: { cwd, sessionId }, params } as ChildApi[M]["params"];
+    return this.#call(method, request, signal) as Promise<GraphApi[M]["result"]>;
   }
 
   /** What is indexed so far. It does not wait for a build. */
