@@ -26,6 +26,7 @@ function sourceTool(method: keyof SourceApi, label: string, description: string)
     label,
     description,
     parameters: SOURCE_METHODS[method].params,
+    result: SOURCE_METHODS[method].result,
     readOnly: true,
     async run(hub, params, signal) {
       const { text, ...structured } = await hub.call(method, params as HubApi[typeof method]["params"], signal);

@@ -16,7 +16,11 @@ export interface Tool<P extends TObject = TObject> {
   label: string;
   description: string;
   parameters: P;
+  /** The hub's result that `structured` is taken from, less its `text`. MCP clients get it as the output schema. */
+  result?: TObject;
   readOnly: boolean;
+  /** Whether it may overwrite or delete. Unless told otherwise, every tool that is not read-only may. */
+  destructive?: boolean;
   group?: keyof typeof TOOL_GROUPS;
   run(hub: Caller<HubApi>, params: Static<P>, signal?: AbortSignal): Promise<ToolAnswer>;
 }
@@ -40,8 +44,12 @@ export async function runTool(
   try {
     return { ...(await tool.run(hub, params, signal)), isError: false };
   } catch (error) {
-    const data = refusalData(error) ?? { code: "failed" };
-    const message = errorMessage(error);
-    return { text: `${data.code}: ${message}`, structured: { error: { ...data, message } }, isError: true };
+    return failureAnswer(error);
   }
+}
+
+export function failureAnswer(error: unknown): ToolAnswer & { isError: true } {
+  const data = refusalData(error) ?? { code: "failed" };
+  const message = errorMessage(error);
+  return { text: `${data.code}: ${message}`, structured: { error: { ...data, message } }, isError: true };
 }
