@@ -13,6 +13,8 @@ const TEST_SETTINGS = {
   "json.schemaDownload.enable": false,
   "npm.fetchOnlinePackageInfo": false,
   "editor.minimap.enabled": false,
+  "editor.autoClosingBrackets": "never",
+  "editor.autoIndent": "none",
   "terminal.integrated.gpuAcceleration": "off",
   "terminal.integrated.initialHint": false,
   "window.menuStyle": "custom",
