@@ -1,5 +1,6 @@
-// Pi transpiles an extension's entry, which would take seconds for a whole bundle. So the entry, dist/pi.js, is a few
+// Pi transpiles an extension's entry, which would take seconds for a whole bundle. So the entry, dist/pi.ts, is a few
 // lines that take the modules which Pi supplies and hand them to dist/pi-half.cjs, which Node loads as it is.
+// The entry is TypeScript by name because Pi imports an ES module natively, which would load a second copy of Pi.
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { build } from "esbuild";
@@ -28,5 +29,5 @@ export async function buildPiHalf(dist) {
     banner: { js: 'module.exports=(function(require){"use strict";const module={};' },
     footer: { js: "return module.exports});" },
   });
-  await writeFile(join(dist, "pi.js"), ENTRY);
+  await writeFile(join(dist, "pi.ts"), ENTRY);
 }

@@ -63,7 +63,7 @@ export async function run(): Promise<Row[]> {
     await onOther(
       "effect, an edit inside a function body",
       effectProject(),
-      toggle("src/Semaphore.ts", "let taken = 0", 'let taken = "0"'),
+      toggle("src/Duration.ts", "let millis = 0", 'let millis = "0"'),
       /error ts/,
     ),
     await onOther(

@@ -51,8 +51,8 @@ export async function unregister(extensionDir: string): Promise<void> {
 async function settle(agentDir: string): Promise<void> {
   const installations = await liveInstallations();
   const [newest] = installations.map(({ build }) => build).sort(newestFirst);
-  const launcher = statePath("launcher.js");
-  if (newest) await writeIfChanged(launcher, `export { default } from "./copies/${newest.hash}/dist/pi.js";\n`);
+  const launcher = statePath("launcher.ts");
+  if (newest) await writeIfChanged(launcher, `export { default } from "./copies/${newest.hash}/dist/pi.ts";\n`);
   if (installations.some((installation) => installation.agentDir === agentDir)) {
     const manifest = { name: "pi-hub", private: true, pi: { extensions: [launcher] } };
     await writeIfChanged(manifestIn(agentDir), `${JSON.stringify(manifest, null, 2)}\n`);

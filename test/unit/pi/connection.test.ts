@@ -188,7 +188,7 @@ suite("Pi: connection", () => {
     writeFiles(copy, { "rival.js": rival });
     const window = await openWindow();
     const pi = await startPi({
-      args: [...THIS_PACKAGE, "-e", join(copy, "dist", "pi.js"), "-e", join(copy, "rival.js")],
+      args: [...THIS_PACKAGE, "-e", join(copy, "dist", "pi.ts"), "-e", join(copy, "rival.js")],
     });
     await pi.untilStatus(/Test Editor/);
     await pi.prompt("hello");

@@ -14,7 +14,7 @@ suite("registration with Pi", () => {
   let agentDir;
   let model;
   const copies = () => readdirSync(join(home, ".pi", "hub", "copies")).sort();
-  const launcher = () => readFileSync(join(home, ".pi", "hub", "launcher.js"), "utf8");
+  const launcher = () => readFileSync(join(home, ".pi", "hub", "launcher.ts"), "utf8");
   const isRegistered = () => existsSync(join(agentDir, "extensions", "pi-hub-vscode"));
 
   /** This build, as an editor would have unpacked it under another version. */
