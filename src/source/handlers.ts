@@ -31,7 +31,10 @@ export function childHandlers(index: LiveIndex): Handlers<ChildApi> {
     "source/stats": answering(stats),
     "source/config": answering(config),
     "graph/symbol": answering((request, { address, uses }) => findSymbol(request, address, uses)),
-    start: () => index.sync(),
+    async start() {
+      await index.sync();
+      index.catalog.imports.resolve();
+    },
     async overview() {
       await index.catchUp();
       return overview(index);

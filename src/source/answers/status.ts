@@ -28,12 +28,11 @@ export async function indexPath(request: Request, params: ParamsOf<"source/index
   if (params.force) await index.invalidate(scope);
   if (request.isFolder(path)) {
     await index.ready(request.signal, scope);
-    // Resolving imports overlaps with the write.
-    await Promise.all([index.store.save(), index.catalog.imports.resolve()]);
+    await index.store.save();
     return withText(request, gather(request, path));
   }
   await index.sync();
-  await index.hurry([path]);
+  await index.builder.finish([path]);
   const answer = withText(request, gather(request, path));
   const file = index.catalog.files.get(path);
   if (!file) return answer;
@@ -70,7 +69,7 @@ function gather(request: Request, path: string): Facts {
   const inScope = (other: string): boolean => isAtOrBelow(path, other);
   const files = [...catalog.files.values()].filter((file) => inScope(file.path));
   const sum = (key: keyof FileFacts): number => files.reduce((total, { facts }) => total + Number(facts[key]), 0);
-  const pending = request.index.pendingPaths().filter(inScope);
+  const pending = request.index.builder.pendingPaths().filter(inScope);
   const languages: Record<string, number> = {};
   for (const { facts } of files) languages[facts.language] = (languages[facts.language] ?? 0) + 1;
   const skipped = [...tree.skipped, ...catalog.rejected].filter(([other]) => other !== path && inScope(other)).sort();

@@ -138,6 +138,7 @@ export class FileTree {
   }
 
   *#visitRoot(hasSameRules: boolean): Generator<void> {
+    this.skipped.delete("");
     const gitignores = Gitignores.above(this.#root);
     if (gitignores.checkout) {
       const { top, excludeFile } = gitignores.checkout;

@@ -33,6 +33,7 @@ export class Rules {
   readonly signature: string;
   readonly settings: IndexSettings;
   readonly isSecret: (absolutePath: string) => boolean;
+  readonly againstRoot: string | undefined;
   readonly #root: string;
   readonly #stateFolder = canonicalPath(statePath());
   readonly #excludedBy: (path: string) => string | undefined;
@@ -42,6 +43,7 @@ export class Rules {
     this.signature = Rules.signatureOf(settings);
     this.settings = settings;
     this.isSecret = secretMatcher(settings.secretPatterns);
+    this.againstRoot = againstRoot(root);
     this.#root = root;
     this.#excludedBy = pathMatcher(settings.exclude);
     this.#includedBy = pathMatcher(settings.includeFolders.flatMap((name) => [name, `**/${name}`]));
@@ -60,23 +62,18 @@ export class Rules {
     ]);
   }
 
-  againstRoot(): string | undefined {
-    if (dirname(this.#root) === this.#root) return "it is the root of a file system";
-    return this.#root === canonicalPath(homedir()) ? "it is the home folder" : undefined;
-  }
-
   againstFolder(path: string, isTracked: () => boolean): string | undefined {
     const [name, folder] = [posix.basename(path), join(this.#root, path)];
     if (VERSION_CONTROL.has(name)) return "version control";
     if (folder === this.#stateFolder) return "Pi Hub's own state";
-    if (isLinkedWorktree(folder)) return "a linked worktree";
+    if (existsSync(`${folder}/.git`) && isLinkedWorktree(folder)) return "a linked worktree";
     const excluded = this.#exclusion(path);
     if (excluded || this.#includedBy(path)) return excluded;
-    const isSource = (): boolean => ![...MANIFESTS].some((file) => existsSync(join(folder, "..", file))) && isTracked();
+    const isSource = (): boolean => isTracked() && ![...MANIFESTS].some((file) => existsSync(join(folder, "..", file)));
     if (NEVER_SOURCE.has(name) || (MOSTLY_OUTPUT.has(name) && !isSource())) {
       return `folders named ${name} are skipped (index.includeFolders brings one back)`;
     }
-    return existsSync(join(folder, "pyvenv.cfg")) ? "a virtual environment" : undefined;
+    return existsSync(`${folder}/pyvenv.cfg`) ? "a virtual environment" : undefined;
   }
 
   againstFileName(path: string): string | undefined {
@@ -94,4 +91,9 @@ export class Rules {
     const pattern = this.#excludedBy(path);
     return pattern && `excluded by "${pattern}" (index.exclude)`;
   }
+}
+
+function againstRoot(root: string): string | undefined {
+  if (dirname(root) === root) return "it is the root of a file system";
+  return root === canonicalPath(homedir()) ? "it is the home folder" : undefined;
 }

@@ -16,15 +16,19 @@ export async function withTree<T>(grammar: string, text: string, read: (tree: Tr
   }
 }
 
-export function parserFor(grammar: string): Promise<Parser> {
+export function loadRuntime(): Promise<void> {
+  runtime ??= Parser.init({ locateFile: () => distFile("web-tree-sitter.wasm") });
+  return runtime;
+}
+
+function parserFor(grammar: string): Promise<Parser> {
   const parser = parsers.get(grammar) ?? loadParser(grammar);
   parsers.set(grammar, parser);
   return parser;
 }
 
 async function loadParser(grammar: string): Promise<Parser> {
-  runtime ??= Parser.init({ locateFile: () => distFile("web-tree-sitter.wasm") });
-  await runtime;
+  await loadRuntime();
   return new Parser().setLanguage(
     await Language.load(readFileSync(distFile("grammars", `tree-sitter-${grammar}.wasm`))),
   );

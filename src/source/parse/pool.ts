@@ -41,6 +41,8 @@ interface Thread extends WorkerOptions {
   worker: Worker;
   /** The first is being worked on. */
   jobs: Job[];
+  /** It has answered before. */
+  isOnline?: boolean;
   /** Ends the thread when it has stalled, or has been idle for long enough. */
   timer?: NodeJS.Timeout;
 }
@@ -49,6 +51,8 @@ interface Thread extends WorkerOptions {
 const JOBS_BEFORE_ANOTHER_THREAD = 4;
 /** One thread stays warm between edits. */
 const IDLE_MS = { last: 120_000, others: 500 };
+/** Nearly all that a thread allocates dies with its file, so a small nursery costs no time. */
+const YOUNG_HEAP_MB = 12;
 /** Starting a thread and loading a grammar are not the file's fault. */
 const START_ALLOWANCE_MS = 5000;
 
@@ -65,6 +69,11 @@ export class ParserPool {
     return new Promise((resolve) => this.#assign({ task, resolve }));
   }
 
+  /** Starts all the threads, which takes long enough to be worth doing beside a scan. */
+  warmUp(): void {
+    while (this.#threads.size < this.#options().threads) this.#watch(this.#start({ background: false }));
+  }
+
   #assign(job: Job): void {
     const { threads, background } = this.#options();
     const suitable = [...this.#threads].filter((thread) => background || !thread.background);
@@ -72,13 +81,17 @@ export class ParserPool {
     const isEnough = idlest && (idlest.jobs.length < JOBS_BEFORE_ANOTHER_THREAD || suitable.length >= threads);
     const thread = isEnough ? idlest : this.#start({ background });
     thread.worker.postMessage(job.task);
-    if (thread.jobs.push(job) === 1) this.#watch(thread, isEnough ? 0 : START_ALLOWANCE_MS);
+    if (thread.jobs.push(job) === 1) this.#watch(thread);
   }
 
   #start(options: WorkerOptions): Thread {
-    const worker = new Worker(distFile("source-worker.cjs"), { workerData: options });
+    const worker = new Worker(distFile("source-worker.cjs"), {
+      workerData: options,
+      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
+    });
     const thread: Thread = { ...options, worker, jobs: [] };
     worker.on("message", (outcome: Outcome) => {
+      thread.isOnline = true;
       thread.jobs.shift()?.resolve(outcome);
       this.#watch(thread);
     });
@@ -88,12 +101,12 @@ export class ParserPool {
     return thread;
   }
 
-  #watch(thread: Thread, allowanceMs = 0): void {
+  #watch(thread: Thread): void {
     clearTimeout(thread.timer);
     const { timeoutMs } = this.#options();
     const isKept = [...this.#threads].find(({ background }) => !background) === thread;
     const idleMs = isKept ? IDLE_MS.last : IDLE_MS.others;
-    const delayMs = thread.jobs.length > 0 ? timeoutMs + allowanceMs : idleMs;
+    const delayMs = thread.jobs.length > 0 ? timeoutMs + (thread.isOnline ? 0 : START_ALLOWANCE_MS) : idleMs;
     thread.timer = setTimeout(() => this.#end(thread, `the parser stalled for ${timeoutMs} ms`), delayMs).unref();
   }
 

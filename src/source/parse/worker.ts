@@ -5,6 +5,7 @@ import { errorMessage } from "../../platform/text.ts";
 import { Snapshot } from "../snapshot.ts";
 import { NO_STAMP } from "../stamp.ts";
 import { analyse } from "./analyse.ts";
+import { loadRuntime } from "./grammars.ts";
 import { languageOf } from "./languages.ts";
 import type { Outcome, Task, WorkerOptions } from "./pool.ts";
 
@@ -19,6 +20,8 @@ if ((workerData as WorkerOptions).background && process.platform === "linux") {
     // It runs at a lower priority already.
   }
 }
+
+void loadRuntime();
 
 let previous = Promise.resolve();
 parentPort?.on("message", (task: Task) => {

@@ -20,30 +20,41 @@ export interface SavedIndex {
 /** `hash` is empty and `facts` holds the reason for a file whose content is not indexed. */
 type Row = [path: string, stamp: string, hash: string, facts: string, outline: Uint8Array, terms: Uint8Array];
 
+const PAGE_BYTES = 16_384;
+const ROOM_PER_BYTE = 1.3;
 const SCHEMA = `
-  PRAGMA page_size = 65536;
-  PRAGMA journal_mode = OFF;
+  PRAGMA page_size = ${PAGE_BYTES};
   CREATE TABLE meta (signature TEXT NOT NULL, checksum TEXT NOT NULL);
   CREATE TABLE files (path TEXT NOT NULL, stamp TEXT NOT NULL, hash TEXT NOT NULL, facts TEXT NOT NULL,
     outline BLOB NOT NULL, terms BLOB NOT NULL);`;
 
 let engine: Promise<SqlJsStatic> | undefined;
 
-export function loadEngine(): Promise<SqlJsStatic> {
+function loadEngine(): Promise<SqlJsStatic> {
   engine ??= import("sql.js").then((sql) => sql.default({ locateFile: () => distFile("sql-wasm.wasm") }));
   return engine;
 }
 
-export function encodeIndex({ signature, files }: SavedIndex): Promise<Uint8Array> {
-  return withDatabase(undefined, (database) => {
+export async function encodeIndex({ signature, files }: SavedIndex): Promise<Uint8Array> {
+  const rows = files.map(toRow);
+  return withDatabase(await emptyDatabase(rows), (database) => {
     const checksum = createHash("sha1");
-    database.run(`${SCHEMA} BEGIN;`);
+    database.run("PRAGMA journal_mode = OFF; BEGIN");
     const insert = database.prepare("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?)");
-    for (const file of files) insert.run(digested(toRow(file), checksum));
+    for (const row of rows) insert.run(digested(row, checksum));
     database.run("INSERT INTO meta VALUES (?, ?)", [signature, checksum.digest("hex")]);
     database.run("COMMIT");
     return database.export();
   });
+}
+
+/** The tables, followed by room for `rows`. sql.js copies its whole file whenever that grows, and SQLite trims it. */
+async function emptyDatabase(rows: Row[]): Promise<Uint8Array> {
+  const tables = await withDatabase(undefined, (database) => database.run(SCHEMA).export());
+  const content = rows.flat().reduce((sum, value) => sum + value.length, 0);
+  const bytes = new Uint8Array(tables.length + Math.ceil((content * ROOM_PER_BYTE) / PAGE_BYTES) * PAGE_BYTES);
+  bytes.set(tables);
+  return bytes;
 }
 
 /** Throws unless `bytes` are exactly what `encodeIndex` gave. SQLite itself does not notice damage inside a value. */

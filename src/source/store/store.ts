@@ -19,7 +19,7 @@ import {
 } from "./layout.ts";
 
 /** A save writes everything, so edits wait for a quiet moment. What is lost in a crash is merely analysed again. */
-const SAVE_DELAY_MS = { afterBuild: 1000, afterEdit: 60_000 };
+const SAVE_DELAY_MS = { build: 1000, edit: 60_000 };
 /** A lease that is not renewed, because its holder died, lapses after `stale` milliseconds. */
 const LEASE = { stale: 2000, realpath: false, retries: { retries: 100, factor: 1, minTimeout: 100 } };
 
@@ -45,10 +45,14 @@ export class Store {
     this.#notify = notify;
   }
 
+  get exists(): boolean {
+    return existsSync(this.file);
+  }
+
   async load(signature: string): Promise<void> {
     this.signature = signature;
     this.#saved = {};
-    if (!existsSync(this.file)) return;
+    if (!this.exists) return;
     try {
       const saved = await decodeIndex(readFileSync(this.file));
       for (const { path, stamp, content } of saved.files) {
@@ -60,11 +64,11 @@ export class Store {
     }
   }
 
-  saveLater(occasion: keyof typeof SAVE_DELAY_MS): void {
+  saveLater(after: keyof typeof SAVE_DELAY_MS): void {
     clearTimeout(this.#timer);
     const save = (): Promise<void> =>
       this.save().catch((error) => logEvent("index_not_saved", { message: errorMessage(error) }));
-    this.#timer = setTimeout(save, SAVE_DELAY_MS[occasion]);
+    this.#timer = setTimeout(save, SAVE_DELAY_MS[after]);
   }
 
   /** Resolves when the file holds the catalog as it is now. */
@@ -73,7 +77,7 @@ export class Store {
       const current = { revision: this.#catalog.revision, signature: this.signature };
       if (!this.#saved) return;
       const isSaved = this.#saved.revision === current.revision && this.#saved.signature === current.signature;
-      if (isSaved && existsSync(this.file)) return;
+      if (isSaved && this.exists) return;
       await timed("index:save", { project: this.#root }, async () =>
         this.#write(await encodeIndex({ signature: current.signature, files: this.#savedFiles() })),
       );
