@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { refusal } from "../../protocol/refusal.ts";
 import type { Evidence } from "../../protocol/source-methods.ts";
 import type { ParamsOf, ResultOf } from "../api.ts";
@@ -6,7 +5,7 @@ import type { IndexedFile } from "../indexed-file.ts";
 import { overlaps } from "../outline.ts";
 import { type Question, readQuestion } from "../retrieve/question.ts";
 import { byScore, type Hit, search } from "../retrieve/search.ts";
-import { tryToRead } from "../snapshot.ts";
+import { currentText } from "./current-text.ts";
 import { excerptOf, pointAt, renderEvidence } from "./excerpt.ts";
 import { type Budgets, budgetsFor, Page, sizeOf } from "./page.ts";
 import { LIMITS, type OpenFile, type Request } from "./request.ts";
@@ -62,8 +61,8 @@ function checkAgainstDisk({ index }: Request, found: Hit[]): { hits: OpenHit[]; 
   const opened = new Map<IndexedFile, OpenFile>();
   const outdated: string[] = [];
   for (const file of new Set(found.map((hit) => hit.file))) {
-    const snapshot = tryToRead(join(index.root, file.path), file.facts.bytes);
-    if (snapshot?.hash === file.analysis.hash) opened.set(file, { file, lines: snapshot.lines });
+    const lines = currentText(index.root, file);
+    if (lines) opened.set(file, { file, lines });
     else outdated.push(file.path);
   }
   const hits = found.flatMap((hit) => {
