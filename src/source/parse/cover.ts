@@ -32,7 +32,8 @@ export function coverWithRegions(lines: Lines, symbols: readonly SourceSymbol[])
 
   const cover = (range: LineRange, owner: number): void => {
     let next = range.startLine;
-    const isDivided = owner === TOP_LEVEL || range.endLine - range.startLine >= UNDIVIDED_LINES;
+    const isDivided =
+      owner === TOP_LEVEL || symbols[owner]?.kind === "heading" || range.endLine - range.startLine >= UNDIVIDED_LINES;
     for (const index of (isDivided && members.get(owner)) || []) {
       const member = symbols[index] as SourceSymbol;
       const earliest = Math.max(next, (symbols[owner]?.startLine ?? 0) + 1);

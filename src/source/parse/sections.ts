@@ -97,7 +97,7 @@ function cells(lines: Lines): SourceSymbol[] {
     },
     onObjectEnd(_offset, _length, row) {
       if (depth-- !== 2 || !cell) return;
-      cell.endLine = row + 1;
+      cell.endLine = Math.min(row + 1, lines.count);
       cell = undefined;
     },
   });

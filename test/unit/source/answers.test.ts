@@ -76,7 +76,8 @@ suite("source: queries", () => {
       [...new Set((await ask("query", { query: "backoff", paths }, cwd)).evidence.map(({ path }) => path))].sort();
     assert.deepEqual(await found(["docs", "src/[id].ts"]), ["docs/guide.md", "src/[id].ts"]);
     assert.deepEqual(await found(["*.test.ts"]), ["test/retry.test.ts"]);
-    assert.deepEqual(await found(["./r*.ts", "../docs/**"], join(root, "src")), ["../docs/guide.md", "retry.ts"]);
+    assert.deepEqual(await found(["./r*.ts"], join(root, "src")), ["retry.ts"]);
+    assert.deepEqual(await found(["../docs/**"], join(root, "src")), ["../docs/guide.md"]);
     assert.deepEqual(await found(["src/*.py"]), []);
     await refusesWith("not_found", found(["srcc"]), /"srcc" does not exist/);
   });
