@@ -1,11 +1,15 @@
-import { statSync } from "node:fs";
+import { type Stats, statSync } from "node:fs";
 
 /** A string that changes when the file does. Empty if there is no such file. */
 export function fileStamp(file: string): string {
   try {
     const stats = statSync(file, { throwIfNoEntry: false });
-    return stats?.isFile() ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : "";
+    return stats?.isFile() ? stampOf(stats) : "";
   } catch {
     return "";
   }
+}
+
+export function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
+  return `${ino}:${size}:${mtimeMs}:${ctimeMs}`;
 }
