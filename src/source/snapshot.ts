@@ -1,7 +1,8 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync } from "node:fs";
+import { stampOf } from "../platform/stamp.ts";
 import { contentHash, decodeText } from "../platform/text.ts";
 import { Lines } from "./lines.ts";
-import { isRecent, NO_STAMP, stampOf } from "./stamp.ts";
+import { isRecent, NO_STAMP } from "./stamp.ts";
 
 /** Opening a named pipe would otherwise wait for a writer, and a link could lead out of the root. */
 const OPEN_FLAGS = constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW;

@@ -1,4 +1,4 @@
-import { Emitter, ErrorCodes, type Event, ResponseError } from "vscode-jsonrpc/node";
+import { ConnectionError, Emitter, ErrorCodes, type Event, ResponseError } from "vscode-jsonrpc/node";
 import { logEvent } from "../log/log.ts";
 import { errorMessage } from "../platform/text.ts";
 import { type Child, startChild } from "../protocol/child.ts";
@@ -181,5 +181,5 @@ export class SourceIndex {
 
 function isLostChild(error: unknown): boolean {
   const codes: number[] = [ErrorCodes.PendingResponseRejected, ErrorCodes.MessageWriteError];
-  return error instanceof ResponseError && codes.includes(error.code);
+  return error instanceof ConnectionError || (error instanceof ResponseError && codes.includes(error.code));
 }

@@ -1,8 +1,9 @@
 import { join } from "node:path";
+import { fileStamp } from "../../platform/stamp.ts";
 import type { IndexedFile } from "../indexed-file.ts";
 import type { Lines } from "../lines.ts";
 import { type Snapshot, tryToRead } from "../snapshot.ts";
-import { NO_STAMP, stampOfFile } from "../stamp.ts";
+import { NO_STAMP } from "../stamp.ts";
 
 /** The same few files come up again and again. Their text is kept until the collector wants the memory. */
 const lastRead = new WeakMap<IndexedFile, WeakRef<Snapshot>>();
@@ -11,7 +12,7 @@ const lastRead = new WeakMap<IndexedFile, WeakRef<Snapshot>>();
 export function currentText(root: string, file: IndexedFile): Lines | undefined {
   const path = join(root, file.path);
   const known = lastRead.get(file)?.deref();
-  if (known && known.stamp !== NO_STAMP && known.stamp === stampOfFile(path)) return known.lines;
+  if (known && known.stamp !== NO_STAMP && known.stamp === fileStamp(path)) return known.lines;
   const snapshot = tryToRead(path, file.facts.bytes);
   if (snapshot?.hash !== file.analysis.hash) return undefined;
   lastRead.set(file, new WeakRef(snapshot));

@@ -2,8 +2,8 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { displayPath } from "../../platform/paths.ts";
+import { fileStamp } from "../../platform/stamp.ts";
 import { decodeText } from "../../platform/text.ts";
-import { stampOfFile } from "../stamp.ts";
 import { MOSTLY_OUTPUT } from "./rules.ts";
 
 const MAX_RULE_FILE_BYTES = 1024 * 1024;
@@ -26,7 +26,7 @@ export class Checkout {
   /** Whether git tracks anything in `folder`, which has one of the `MOSTLY_OUTPUT` names, below another folder. */
   tracksNested(folder: string): boolean {
     if (dirname(folder) === this.top) return false;
-    const stamp = stampOfFile(this.indexFile);
+    const stamp = fileStamp(this.indexFile);
     if (this.#tracked?.stamp !== stamp) this.#tracked = { stamp, folders: this.#listTrackedFolders() };
     return this.#tracked.folders.has(displayPath(this.top, folder));
   }

@@ -2,9 +2,10 @@ import { readdirSync, type Stats } from "node:fs";
 import { join, posix } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { foldersUp } from "../../platform/paths.ts";
+import { fileStamp, stampOf } from "../../platform/stamp.ts";
 import { errorMessage } from "../../platform/text.ts";
 import { tryToRead } from "../snapshot.ts";
-import { isRecent, stampOf, stampOfFile, statsOf } from "../stamp.ts";
+import { isRecent, statsOf } from "../stamp.ts";
 import { Gitignores } from "./gitignores.ts";
 import type { Rules } from "./rules.ts";
 import { Watcher } from "./watcher.ts";
@@ -116,7 +117,7 @@ export class FileTree {
       [...touched].map((path) => (/(^|\/)(\.git(ignore)?|pyvenv\.cfg)$/.test(path) ? parentOf(path) : path)),
     );
     for (const [file, dependents] of this.#outsideFiles) {
-      if (stampOfFile(file) === dependents.stamp) continue;
+      if (fileStamp(file) === dependents.stamp) continue;
       this.#outsideFiles.delete(file);
       for (const path of dependents.paths) paths.add(path);
     }
@@ -220,7 +221,7 @@ export class FileTree {
   }
 
   #dependOn(file: string, path: string): void {
-    const dependents = this.#outsideFiles.get(file) ?? { stamp: stampOfFile(file), paths: new Set() };
+    const dependents = this.#outsideFiles.get(file) ?? { stamp: fileStamp(file), paths: new Set() };
     this.#outsideFiles.set(file, dependents);
     dependents.paths.add(path);
   }
