@@ -16,6 +16,7 @@ const require = createRequire(import.meta.url);
 const scripts = {
   hub: "src/hub/main.ts",
   "language-client": "src/vscode/checks/language-client.ts",
+  "mcp-sdk": "src/mcp/sdk-bundle.ts",
   "tsserver-plugin": "src/vscode/checks/tsserver-plugin.ts",
   uninstall: "src/vscode/registration/uninstall.ts",
   ...source.entryPoints,

@@ -1,7 +1,6 @@
 // What the source index adds to dist/: scripts by name, and files copied from packages.
 export const entryPoints = {
   "source-child": "src/source/child.ts",
-  "mcp-server": "src/mcp/server.ts",
   "source-worker": "src/source/parse/worker.ts",
 };
 

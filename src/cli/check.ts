@@ -1,6 +1,8 @@
 import { createInterface } from "node:readline/promises";
 import { rememberTrust, trustQuestion } from "../platform/trust.ts";
+import type { Report } from "../protocol/check-methods.ts";
 import { type Command, EXIT } from "./command.ts";
+import { showingProgress } from "./progress.ts";
 
 const MAX_FINDINGS = 50_000;
 
@@ -10,11 +12,12 @@ export const check: Command = {
   summary: "List every problem. Exits with 1 if there is an error, or if a check failed or none could run.",
   async run({ positionals, json, hub, signal }) {
     const params = { files: positionals, maxFindings: MAX_FINDINGS, maxTokens: MAX_FINDINGS * 100 };
-    const canAskTrust = process.stdin.isTTY === true && process.stderr.isTTY === true;
-    let report = await hub().call("fullCheck", { ...params, canAskTrust }, signal);
+    const run = (canAskTrust: boolean): Promise<Report> =>
+      showingProgress({ label: "Checking" }, hub().call("fullCheck", { ...params, canAskTrust }, signal));
+    let report = await run(process.stdin.isTTY === true && process.stderr.isTTY === true);
     if (report.askTrust) {
       await rememberTrust(report.askTrust, await confirm(trustQuestion(report.askTrust), signal));
-      report = await hub().call("fullCheck", params, signal);
+      report = await run(false);
     }
     const { text, ...data } = report;
     console.log(json ? JSON.stringify(data) : text.replace(/^<checks>\n|\n<\/checks>$/g, ""));

@@ -1,13 +1,13 @@
 import type { ParseArgsConfig } from "node:util";
 import type { HubClient } from "../protocol/client.ts";
 
-export const EXIT = { ok: 0, failed: 1, usage: 2 } as const;
+export const EXIT = { ok: 0, failed: 1, usage: 2, interrupted: 130 } as const;
 
 export interface Invocation {
   positionals: string[];
   values: Record<string, string | boolean | (string | boolean)[] | undefined>;
   json: boolean;
-  /** Aborts on Ctrl+C. */
+  /** Aborts on Ctrl+C, or when the process is asked to end. */
   signal: AbortSignal;
   /** The hub for the current directory. It starts on first use and ends with the command. */
   hub(): HubClient;
@@ -26,3 +26,19 @@ export interface Command {
 
 /** The user's words were wrong. The command's usage is printed after the message. */
 export class UsageError extends Error {}
+
+export function print<T extends { text: string }>({ json }: Invocation, answer: T): void {
+  console.log(json ? JSON.stringify(answer) : answer.text);
+}
+
+export function atMost(count: number, positionals: string[]): string[] {
+  if (positionals.length > count) throw new UsageError(`unexpected argument "${positionals[count]}"`);
+  return positionals;
+}
+
+export function wholeNumber({ values }: Invocation, option: string, minimum: number): number | undefined {
+  const value = values[option];
+  if (value === undefined) return undefined;
+  if (/^\d{1,9}$/.test(String(value)) && Number(value) >= minimum) return Number(value);
+  throw new UsageError(`--${option} takes a whole number from ${minimum}, not "${value}"`);
+}

@@ -1,14 +1,16 @@
 import { parseArgs } from "node:util";
 import { VERSION } from "../install.ts";
+import { holdOwnCopy } from "../platform/copies.ts";
 import { errorMessage } from "../platform/text.ts";
 import { HubClient } from "../protocol/client.ts";
 import { refusalData } from "../protocol/refusal.ts";
 import { check } from "./check.ts";
 import { type Command, EXIT, UsageError } from "./command.ts";
 import { launchHubInProcess } from "./in-process-hub.ts";
+import { mcp } from "./mcp.ts";
 import { SOURCE_COMMANDS } from "./source-commands.ts";
 
-const COMMANDS: Command[] = [check, ...SOURCE_COMMANDS];
+const COMMANDS: Command[] = [check, ...SOURCE_COMMANDS, mcp];
 
 const COMMON_OPTIONS = {
   help: { type: "boolean", short: "h" },
@@ -24,6 +26,7 @@ const COMMON_HELP = `Options:
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", () => process.exit(EXIT.ok));
 
+holdOwnCopy();
 main(process.argv.slice(2)).then((code) => {
   process.exitCode = code;
 });
@@ -42,7 +45,10 @@ async function main([name, ...args]: string[]): Promise<number> {
 async function run(command: Command, args: string[]): Promise<number> {
   const usage = `Usage: pi-hub ${command.name} ${command.usage}`.trim();
   const interrupt = new AbortController();
-  process.once("SIGINT", () => interrupt.abort(new Error("interrupted")));
+  // The first signal asks the command to finish up, and a second does not wait for that.
+  const onSignal = (): void =>
+    interrupt.signal.aborted ? process.exit(EXIT.interrupted) : interrupt.abort(new Error("interrupted"));
+  process.on("SIGINT", onSignal).on("SIGTERM", onSignal);
   let client: HubClient | undefined;
   try {
     const options = { ...COMMON_OPTIONS, ...command.options };
@@ -52,7 +58,7 @@ async function run(command: Command, args: string[]): Promise<number> {
       return EXIT.ok;
     }
     const hub = (): HubClient => {
-      client ??= connect(command.name === "mcp" ? "mcp" : "cli", values.trust === true);
+      client ??= connect(values.trust === true);
       return client;
     };
     return await command.run({ positionals, values, json: values.json === true, signal: interrupt.signal, hub });
@@ -61,16 +67,16 @@ async function run(command: Command, args: string[]): Promise<number> {
     const code = refusalData(error)?.code ?? (misuse ? "usage" : "failed");
     if (args.includes("--json")) console.log(JSON.stringify({ error: { code, message: errorMessage(error) } }));
     else console.error(`pi-hub ${command.name}: ${errorMessage(error)}${misuse ? `\n${usage}` : ""}`);
-    return misuse ? EXIT.usage : EXIT.failed;
+    return misuse ? EXIT.usage : interrupt.signal.aborted ? EXIT.interrupted : EXIT.failed;
   } finally {
     await client?.close();
   }
 }
 
-function connect(mode: string, trusted: boolean): HubClient {
+function connect(trusted: boolean): HubClient {
   return new HubClient({
     cwd: process.cwd(),
-    mode,
+    mode: "cli",
     trusted,
     launchHub: launchHubInProcess,
     onNotice: (message) => console.error(`pi-hub: ${message}`),

@@ -1,12 +1,8 @@
-import { createRequire } from "node:module";
-import { distFile } from "../install.ts";
-import type * as mcpServer from "../mcp/server.ts";
-import { errorMessage, plural } from "../platform/text.ts";
-import { refusalData } from "../protocol/refusal.ts";
+import { plural } from "../platform/text.ts";
 import { clean, KEPT_BACKUPS } from "../source/store/layout.ts";
-import { TOOLS } from "../tools/all.ts";
-import { runTool } from "../tools/tool.ts";
-import { type Command, EXIT, type Invocation, UsageError } from "./command.ts";
+import { whenReady } from "../tools/waiting.ts";
+import { atMost, type Command, EXIT, type Invocation, print, UsageError, wholeNumber } from "./command.ts";
+import { showingProgress } from "./progress.ts";
 
 const indexCommand: Command = {
   name: "index",
@@ -17,7 +13,7 @@ const indexCommand: Command = {
     const { positionals, values, hub, signal } = invocation;
     const [path] = atMost(1, positionals);
     const build = (isFirst: boolean) => hub().call("source/index", { path, force: isFirst && !!values.force }, signal);
-    const status = await whenReady(build);
+    const status = await patiently(invocation, "Indexing", build);
     print(invocation, status);
     return status.reason ? EXIT.failed : EXIT.ok;
   },
@@ -41,7 +37,7 @@ const queryCommand: Command = {
       maxTokens: wholeNumber(invocation, "max-tokens", 1),
       maxDepth: wholeNumber(invocation, "max-depth", 0),
     };
-    print(invocation, await whenReady(() => hub().call("source/query", params, signal)));
+    print(invocation, await patiently(invocation, "Searching", () => hub().call("source/query", params, signal)));
     return EXIT.ok;
   },
 };
@@ -63,51 +59,9 @@ const cleanCommand: Command = {
   },
 };
 
-const mcpCommand: Command = {
-  name: "mcp",
-  usage: "",
-  summary: "Serve every tool to an MCP client on stdio.",
-  async run({ positionals, hub, signal }) {
-    atMost(0, positionals);
-    // The index builds while the SDK loads and the client gets ready.
-    await hub()
-      .call("source/start", {}, signal)
-      .catch((error) => console.error(`pi-hub mcp: ${errorMessage(error)}`));
-    const { serveTools }: typeof mcpServer = createRequire(import.meta.url)(distFile("mcp-server.cjs"));
-    await serveTools(TOOLS, (tool, params, cancelled) => runTool(tool, hub(), params, cancelled), signal);
-    return EXIT.ok;
-  },
-};
+export const SOURCE_COMMANDS: Command[] = [indexCommand, queryCommand, cleanCommand];
 
-export const SOURCE_COMMANDS: Command[] = [indexCommand, queryCommand, cleanCommand, mcpCommand];
-
-/** A command has nothing else to do, so it asks again for as long as the index is being built. */
-async function whenReady<T>(ask: (isFirst: boolean) => Promise<T>): Promise<T> {
-  for (let isFirst = true; ; isFirst = false) {
-    const asked = Date.now();
-    try {
-      return await ask(isFirst);
-    } catch (error) {
-      const { code, retry_after_ms = 0 } = refusalData(error) ?? {};
-      if (code !== "index_not_ready") throw error;
-      console.error(`pi-hub: ${errorMessage(error).replace(/ Try again.*/, "")}`);
-      await new Promise((resolve) => setTimeout(resolve, Math.max(0, asked + retry_after_ms - Date.now())));
-    }
-  }
-}
-
-function print<T extends { text: string }>({ json }: Invocation, answer: T): void {
-  console.log(json ? JSON.stringify(answer) : answer.text);
-}
-
-function atMost(count: number, positionals: string[]): string[] {
-  if (positionals.length > count) throw new UsageError(`unexpected argument "${positionals[count]}"`);
-  return positionals;
-}
-
-function wholeNumber({ values }: Invocation, option: string, minimum: number): number | undefined {
-  const value = values[option];
-  if (value === undefined) return undefined;
-  if (/^\d{1,9}$/.test(String(value)) && Number(value) >= minimum) return Number(value);
-  throw new UsageError(`--${option} takes a whole number from ${minimum}, not "${value}"`);
+/** A command has nothing else to do, so it waits for as long as the index is being built. */
+function patiently<T>({ hub, signal }: Invocation, label: string, ask: (isFirst: boolean) => Promise<T>): Promise<T> {
+  return showingProgress({ label, hub: hub() }, whenReady(ask, signal));
 }

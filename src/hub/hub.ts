@@ -11,11 +11,14 @@ import { askerOf } from "./check-handlers.ts";
 import type { HubHost } from "./host.ts";
 import { Project } from "./project.ts";
 import { route } from "./router.ts";
+import type { SelectionFeed } from "./selection-feed.ts";
 import type { Client } from "./session.ts";
 
 /** The core: who is connected, and the project that each one works on. */
 export class Hub {
   readonly host: HubHost;
+  /** Set by the feed of a hub that runs in an editor. */
+  selection: SelectionFeed | undefined;
   readonly #clients = new Set<Client>();
   readonly #projects = new Map<string, Project>();
   readonly #joined = new Emitter<Client>();
@@ -80,6 +83,7 @@ export class Hub {
     const root = isAbsolute(hello.workspace) ? this.host.rootOf(cwd) : undefined;
     if (root === undefined) throw refusal("outside_workspace", `${hello.workspace} is not open in this window.`);
     const client: Client = {
+      hub: this,
       connection,
       sessionId: hello.session.id,
       parentSessions: hello.session.parents ?? [],
@@ -88,6 +92,7 @@ export class Hub {
       subscriptions: new Set(hello.connection.subscriptions),
       cwd,
       project: this.project(root),
+      guests: new Map(),
     };
     this.#clients.add(client);
     connection.onDispose(() => this.#leave(client));
@@ -108,6 +113,7 @@ export class Hub {
       ({ sessionId, project }) => sessionId === client.sessionId && project === client.project,
     );
     if (isGone) client.project.checks.leave(askerOf(client));
+    for (const guest of client.guests.values()) client.project.checks.leave(askerOf(guest));
     this.#releaseUnusedProjects();
     this.#clientsChanged.fire();
   }

@@ -7,13 +7,14 @@ import { refusal } from "../protocol/refusal.ts";
 import { methodNotFound, onEveryRequest } from "../protocol/rpc.ts";
 import { validParams } from "../protocol/validate.ts";
 import { CHECK_HANDLERS } from "./check-handlers.ts";
-import type { Client, HandlersOf } from "./session.ts";
+import { askingClient, type Client, type HandlersOf } from "./session.ts";
+import { SESSION_HANDLERS } from "./session-handlers.ts";
 import { SOURCE_HANDLERS } from "./source-handlers.ts";
 
 const HELLO_TIMEOUT_MS = 10_000;
 export const MAX_REQUESTS_IN_FLIGHT = 256;
 
-const HANDLERS: HandlersOf<typeof METHODS> = { ...CHECK_HANDLERS, ...SOURCE_HANDLERS };
+const HANDLERS: HandlersOf<typeof METHODS> = { ...CHECK_HANDLERS, ...SESSION_HANDLERS, ...SOURCE_HANDLERS };
 
 export interface Reception {
   /** Throws a refusal if the client is not welcome. */
@@ -43,7 +44,7 @@ export function route(connection: MessageConnection, reception: Reception): void
     }
     inFlight++;
     try {
-      return await answer(method, params, client, signal);
+      return await answer(method, params, askingClient(client, params), signal);
     } finally {
       inFlight--;
     }

@@ -25,6 +25,7 @@ export class SelectionFeed {
 
   constructor(hub: Hub) {
     this.#hub = hub;
+    hub.selection = this;
     this.#userSettings = new SettingsStore({ agentDir: hub.host.agentDir });
     hub.onJoin((client) => {
       setTimeout(() => this.#send([client]), client.program.name === OWN_CLIENT ? 0 : FOREIGN_CLIENT_DELAY_MS);

@@ -1,9 +1,9 @@
-import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, STATUS_CODES } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { MessageConnection } from "vscode-jsonrpc/node";
 import { WebSocketServer } from "ws";
+import { isToken, newToken } from "../platform/tokens.ts";
 import { TOKEN_HEADER } from "../protocol/ide.ts";
 import { socketConnection } from "../protocol/socket.ts";
 
@@ -17,7 +17,7 @@ export interface Server {
 
 /** Listens on a free loopback port and hands over each connection that shows the token. */
 export async function startServer(accept: (connection: MessageConnection) => void): Promise<Server> {
-  const token = randomBytes(32).toString("base64url");
+  const token = newToken();
   // One message to a turn of the event loop, so that a flood waits in the kernel's buffers and not in ours.
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_FRAME_BYTES, allowSynchronousEvents: false });
   const server = createServer((request, response) => {
@@ -47,10 +47,5 @@ export async function startServer(accept: (connection: MessageConnection) => voi
 function refusalStatus({ headers }: IncomingMessage, token: string): number | undefined {
   // Browsers always send an origin, and no other client has a reason to.
   if (headers.origin !== undefined || headers["sec-websocket-origin"] !== undefined) return 403;
-  return timingSafeEqual(digest(String(headers[TOKEN_HEADER] ?? "")), digest(token)) ? undefined : 401;
-}
-
-/** Equal in length whatever was sent, as a constant-time comparison needs. */
-function digest(text: string): Buffer {
-  return createHash("sha256").update(text).digest();
+  return isToken(String(headers[TOKEN_HEADER] ?? ""), token) ? undefined : 401;
 }

@@ -1,44 +1,50 @@
-// The entry of dist/mcp-server.cjs. It is a bundle of its own so that no other command pays for loading the SDK.
-import { ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
-import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import type { Tool as ListedTool, Server, ServerContext } from "@modelcontextprotocol/server";
 import { VERSION } from "../install.ts";
-import type { Tool, ToolAnswer } from "../tools/tool.ts";
+import { validParams } from "../protocol/validate.ts";
+import { failureAnswer } from "../tools/tool.ts";
+import { withProgress } from "../tools/waiting.ts";
+import { listed } from "./listing.ts";
+import { sdk } from "./sdk.ts";
+import type { Binding, Call, McpTool } from "./tools.ts";
 
-export type ToolRunner = (
-  tool: Tool,
-  params: Record<string, unknown>,
-  signal: AbortSignal,
-) => Promise<ToolAnswer & { isError: boolean }>;
-
-/** Serves `tools` on stdio until the client hangs up or `signal` aborts. */
-export async function serveTools(tools: readonly Tool[], run: ToolRunner, signal: AbortSignal): Promise<void> {
-  const handle = serveStdio(() => createServer(tools, run), {
-    onerror: (error) => console.error(`pi-hub mcp: ${error.message}`),
-  });
-  await new Promise((resolve) => {
-    process.stdin.once("end", resolve).once("close", resolve);
-    signal.addEventListener("abort", resolve);
-  });
-  await handle.close();
+/** Makes the SDK's servers for a set of tools: one for a stdio connection, or one for each HTTP request. */
+export function serverFactory<B extends Binding>(
+  tools: readonly McpTool<B>[],
+  instructions: string,
+): (bindingOf: (context: ServerContext) => B) => Server {
+  const { Server, ProtocolError, ProtocolErrorCode } = sdk();
+  let listing: ListedTool[] | undefined;
+  return (bindingOf) => {
+    const server = new Server({ name: "pi-hub", version: VERSION }, { capabilities: { tools: {} }, instructions });
+    server.setRequestHandler("tools/list", () => {
+      listing ??= tools.map(listed);
+      return { tools: listing };
+    });
+    server.setRequestHandler("tools/call", async ({ params }, context) => {
+      const tool = tools.find(({ name }) => name === params.name);
+      if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool ${params.name}`);
+      const run = async () => {
+        const call = {
+          binding: bindingOf(context),
+          signal: context.mcpReq.signal,
+          track: tracker(tool.label, context),
+        };
+        const valid = validParams(tool.parameters, params.arguments ?? {});
+        return { isError: false, ...(await tool.run({ ...call, params: valid })) };
+      };
+      const { text, structured, isError } = await run().catch(failureAnswer);
+      return { content: [{ type: "text", text }], structuredContent: structured, isError };
+    });
+    return server;
+  };
 }
 
-/** The hub validates parameters and names what is wrong with them, so the SDK's plain server is enough. */
-function createServer(tools: readonly Tool[], run: ToolRunner): Server {
-  const server = new Server({ name: "pi-hub", version: VERSION }, { capabilities: { tools: {} } });
-  server.setRequestHandler("tools/list", () => ({
-    tools: tools.map(({ name, label, description, parameters, readOnly }) => ({
-      name,
-      title: label,
-      description,
-      inputSchema: JSON.parse(JSON.stringify(parameters)),
-      annotations: { readOnlyHint: readOnly, openWorldHint: false },
-    })),
-  }));
-  server.setRequestHandler("tools/call", async ({ params }, context) => {
-    const tool = tools.find(({ name }) => name === params.name);
-    if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool ${params.name}`);
-    const { text, structured, isError } = await run(tool, params.arguments ?? {}, context.mcpReq.signal);
-    return { content: [{ type: "text", text }], structuredContent: structured, isError };
-  });
-  return server;
+/** The progress is the time spent, since it must grow and no total is known. */
+function tracker(label: string, { mcpReq }: ServerContext): Call<Binding>["track"] {
+  const progressToken = mcpReq._meta?.progressToken;
+  if (progressToken === undefined) return (_project, work) => work;
+  const report = (message: string, progress: number): void => {
+    mcpReq.notify({ method: "notifications/progress", params: { progressToken, progress, message } }).catch(() => {});
+  };
+  return ({ hub }, work) => withProgress({ label, hub, report }, work);
 }

@@ -35,6 +35,13 @@ export function isTrustedByEnvironment(folder: string): boolean {
   return !!trusted && isWithin(trusted, canonicalPath(folder));
 }
 
+/** The same, for a server whose clients choose folders: after this, the environment covers none of them. */
+export function takeEnvironmentTrust(folder: string): boolean {
+  const trusted = isTrustedByEnvironment(folder);
+  delete process.env.PI_HUB_TRUSTED_FOLDER;
+  return trusted;
+}
+
 function consentFile(root: string): string {
   return statePath("trust", `${stateKey(root)}.json`);
 }

@@ -37,7 +37,7 @@ const Span = Type.Object({
 });
 
 export type Reference = Static<typeof Reference>;
-const Reference = Type.Object({
+export const Reference = Type.Object({
   type: Type.Enum(["selection", "mention"]),
   file: FileOrNull,
   spans: Type.Array(Span),

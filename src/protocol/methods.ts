@@ -1,9 +1,10 @@
 import type { Static, TObject, TSchema } from "typebox";
 import { CHECK_METHODS } from "./check-methods.ts";
+import { SESSION_METHODS } from "./session-methods.ts";
 import { SOURCE_METHODS } from "./source-methods.ts";
 
 /** What Pi Hub adds to the Pi IDE Protocol. One table types the client's calls and the hub's handlers. */
-export const METHODS = { ...CHECK_METHODS, ...SOURCE_METHODS } satisfies MethodTable;
+export const METHODS = { ...CHECK_METHODS, ...SESSION_METHODS, ...SOURCE_METHODS } satisfies MethodTable;
 
 export type MethodTable = Record<string, { params: TObject; result: TSchema }>;
 export type ApiOf<T extends MethodTable> = {

@@ -3,6 +3,7 @@ import { ResponseError } from "vscode-jsonrpc/node";
 const RPC_CODES = {
   invalid_params: -32602,
   hello_required: -32002,
+  project_binding_required: -32003,
   index_not_ready: -32004,
   incompatible: -32005,
   outside_workspace: -32006,

@@ -2,8 +2,9 @@ import type { Static } from "typebox";
 import { ChecksSection } from "./checks-section.ts";
 import { IdeSection } from "./ide-section.ts";
 import { IndexSection } from "./index-section.ts";
+import { McpSection } from "./mcp-section.ts";
 
-export const SECTIONS = { ide: IdeSection, checks: ChecksSection, index: IndexSection };
+export const SECTIONS = { ide: IdeSection, checks: ChecksSection, index: IndexSection, mcp: McpSection };
 
 export type SectionName = keyof typeof SECTIONS;
 export type Settings = { [S in SectionName]: Static<(typeof SECTIONS)[S]> };

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { isProcessAlive } from "../../../src/platform/processes.ts";
 import { estimateTokens } from "../../../src/platform/text.ts";
-import { TOOLS } from "../../../src/tools/all.ts";
 import { SOURCE_TOOLS } from "../../../src/tools/source-tools.ts";
 import { closing } from "../../support/cleanup.ts";
 import { eventually } from "../../support/eventually.ts";
@@ -12,17 +11,6 @@ import { serveFolders } from "../../support/window.ts";
 const FILES = { "src/a.py": "import os\n\ndef greet():\n    return 1\n" };
 
 suite("pi-hub mcp", () => {
-  test("lists every tool with its schema", async () => {
-    const { client } = await closing(startMcp(scratchFolder()));
-    const { tools } = await client.listTools();
-    assert.deepEqual(
-      tools.map(({ name }) => name),
-      TOOLS.map(({ name }) => name),
-    );
-    const query = tools.find(({ name }) => name === "source_query");
-    assert.deepEqual([query.inputSchema.required, query.annotations.readOnlyHint], [["query"], true]);
-  });
-
   test("the five source tools cost a request under 450 tokens", () => {
     const declared = SOURCE_TOOLS.map(({ name, description, parameters }) => ({ name, description, parameters }));
     assert.ok(estimateTokens(JSON.stringify(declared)) < 450, `${estimateTokens(JSON.stringify(declared))}`);

@@ -1,0 +1,103 @@
+import { isUtf8 } from "node:buffer";
+import { realpath, stat } from "node:fs/promises";
+import { isAbsolute } from "node:path";
+import { fileURLToPath } from "node:url";
+import { stateKey } from "../../platform/state.ts";
+import { ellipsize } from "../../platform/text.ts";
+import { refusal } from "../../protocol/refusal.ts";
+import type { Settings } from "../../settings/schema.ts";
+import { failureAnswer, type ToolAnswer } from "../../tools/tool.ts";
+import type { ProjectAccess } from "../project-link.ts";
+import type { Binding } from "../tools.ts";
+import type { Projects } from "./projects.ts";
+import type { Session, Sessions } from "./sessions.ts";
+
+export const PROJECT_HEADERS = ["x-pi-hub-project", "x-codelens-project"] as const;
+
+/** What all requests to one server share. */
+export interface Shared {
+  sessions: Sessions;
+  projects: Projects;
+  /** The folder that the server started in. */
+  defaultProject: string;
+  settings(): Settings["mcp"];
+}
+
+/** The project of one request: its header's, else its session's. */
+export class HttpBinding implements Binding {
+  readonly shared: Shared;
+  readonly session: Session;
+  /** As the client wrote it. */
+  readonly header: string | undefined;
+
+  constructor(shared: Shared, session: Session, header: string | undefined) {
+    this.shared = shared;
+    this.session = session;
+    this.header = header;
+  }
+
+  get scope(): "session" | "request" {
+    return this.session.id === undefined ? "request" : "session";
+  }
+
+  /** A header that names no folder is refused. It never gives way to an earlier binding. */
+  async project(): Promise<string | undefined> {
+    if (this.header !== undefined) return this.bind(this.header);
+    return this.session.project === undefined ? undefined : projectFolder(this.session.project);
+  }
+
+  async bind(written: string): Promise<string> {
+    const folder = await projectFolder(written);
+    if (this.header !== undefined && this.header !== written && folder !== (await projectFolder(this.header))) {
+      throw refusal("invalid_params", `This client's header binds it to ${this.header}, and a header always wins.`);
+    }
+    await this.shared.sessions.bind(this.session, folder);
+    return folder;
+  }
+
+  async use(purpose: "read" | "change", work: (project: ProjectAccess) => Promise<ToolAnswer>): Promise<ToolAnswer> {
+    const folder = await this.project();
+    if (folder !== undefined) return this.on(folder, work);
+    const { defaultProject, settings } = this.shared;
+    if (!settings()[purpose === "read" ? "allowUnboundReads" : "allowUnboundChanges"]) throw this.required();
+    const note = `This session is bound to no project, so this is about the server's default, ${defaultProject}.`;
+    const answer = await this.on(defaultProject, (project) => work(project).catch(failureAnswer));
+    return {
+      ...answer,
+      text: `${answer.text}\n${note}`,
+      structured: { ...answer.structured, project_binding: { bound: false } },
+    };
+  }
+
+  on<T>(folder: string, work: (project: ProjectAccess) => Promise<T>): Promise<T> {
+    return this.shared.projects.use(folder, this.session.id && stateKey(this.session.id), work);
+  }
+
+  required(): Error {
+    const hint =
+      this.scope === "session"
+        ? `Call activate_project with the absolute path of yours as project, or send it in the header ${PROJECT_HEADERS[0]}.`
+        : `It has no session, so send the absolute path of yours in the header ${PROJECT_HEADERS[0]} with each request.`;
+    return refusal("project_binding_required", `This ${this.scope} is bound to no project (-32003). ${hint}`);
+  }
+}
+
+export function projectHeader(headers: Headers): string | undefined {
+  const value = PROJECT_HEADERS.map((name) => headers.get(name)).find(Boolean);
+  if (!value) return undefined;
+  // A header is bytes. Some clients send a path as UTF-8, and others as Latin-1.
+  const bytes = Buffer.from(value, "latin1");
+  return isUtf8(bytes) ? bytes.toString() : value;
+}
+
+/** The canonical folder that an absolute path or a file URL names. A slow disk holds up this request alone. */
+export async function projectFolder(written: unknown): Promise<string> {
+  const quoted = ellipsize(JSON.stringify(written), 500);
+  const path = typeof written === "string" && written.startsWith("file:///") ? fileURLToPath(written) : written;
+  if (typeof path !== "string" || !isAbsolute(path)) {
+    throw refusal("invalid_params", `A project is the absolute path of a folder, not ${quoted}.`);
+  }
+  const [folder, stats] = await Promise.all([realpath(path), stat(path)]).catch(() => []);
+  if (folder === undefined || !stats?.isDirectory()) throw refusal("not_found", `The project ${quoted} is no folder.`);
+  return folder;
+}
