@@ -17,7 +17,7 @@ export function installTestTools() {
     OLDER_RELEASES.map((release) => `${release.replace("@", "-")}@npm:${release}`),
   );
   npmPackages("typed-linting", ["typescript-eslint@8", "eslint@9", "typescript@5.9"]);
-  installPyright();
+  for (const name of ["pyright", "typescript"]) installGlobally(name);
   // The tests move to a scratch home, where rustup would not find its toolchains.
   const rustup = join(homedir(), ".rustup");
   if (existsSync(rustup)) process.env.RUSTUP_HOME ??= rustup;
@@ -28,9 +28,9 @@ export function installTestTools() {
 }
 
 /** As a user would have it, since no language server is ever started from a `node_modules/.bin`. */
-function installPyright() {
-  const { version } = JSON.parse(readFileSync(join(ROOT, "node_modules", "pyright", "package.json"), "utf8"));
-  const release = `pyright@${version}`;
-  const folder = provision("pyright", release, (prefix) => npm(["install", "--global", "--prefix", prefix, release]));
+function installGlobally(name) {
+  const { version } = JSON.parse(readFileSync(join(ROOT, "node_modules", name, "package.json"), "utf8"));
+  const release = `${name}@${version}`;
+  const folder = provision(name, release, (prefix) => npm(["install", "--global", "--prefix", prefix, release]));
   prependPath(process.platform === "win32" ? folder : join(folder, "bin"));
 }

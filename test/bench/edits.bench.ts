@@ -40,6 +40,7 @@ export async function run(): Promise<Row[]> {
   return [
     versus("rxjs, an edit inside a function body", "body", 20),
     versus("rxjs, a signature change with eight importers", "signature", 5),
+    { name: "type errors in those bodies that were told", measured: ours.caught, against: `code-lens ${peer.caught}` },
     {
       name: "broken importers named in that result",
       measured: `${ours.named} of 8`,
@@ -102,7 +103,8 @@ async function rxjsEdits(pi: RpcPi, model: ScriptedModel, times: number) {
   const signature = (await play(pi, model, repeat(RXJS_SIGNATURE_EDIT, 2 * times))).filter(
     (_, index) => index % 2 === 0,
   );
-  for (const { text } of body.filter((_, index) => index % 2 === 0)) assert.match(text, /error/i);
+  const breaking = body.filter((_, index) => index % 2 === 0);
+  const caught = `${breaking.filter(({ text }) => /error/i.test(text)).length} of ${breaking.length}`;
   const named = new Set(
     signature
       .at(-1)
@@ -115,6 +117,7 @@ async function rxjsEdits(pi: RpcPi, model: ScriptedModel, times: number) {
     unread: middle(unread),
     body: middle(body),
     signature: middle(signature),
+    caught,
     named: named.size,
   };
 }

@@ -15,9 +15,8 @@ export async function runInExtensionHost(entry: string, { folders, home, setting
     ...NODE_BUNDLE,
     entryPoints: { inside: entry },
     outdir,
-    minifyWhitespace: false,
-    minifySyntax: false,
-    external: [...NODE_BUNDLE.external, "mocha"],
+    minify: false,
+    external: [...NODE_BUNDLE.external, "mocha", "typescript-api"],
     // Paths that the test code works out from its own place must still lead into the checkout.
     define: {
       "import.meta.url": JSON.stringify(new URL("../../scripts/toolbox.mjs", import.meta.url)),

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { _electron, chromium, type Page } from "playwright-core";
 import { installExtension, profileArguments, QUIET_SETTINGS, startCodeServer } from "../../scripts/editors.mjs";
 import { VSIX } from "../../scripts/toolbox.mjs";
-import { homeEnvironment, scratchFolder } from "./scratch.ts";
+import { homeEnvironment, scratchFolder, writeFiles } from "./scratch.ts";
 
 const TEST_SETTINGS = {
   ...QUIET_SETTINGS,
@@ -30,6 +30,9 @@ export function testEditor() {
 
 export function scratchProfile(home: string, settings = {}) {
   const folder = scratchFolder();
+  // The editor takes its environment from a login shell, which starts with the system's PATH.
+  const path = `export PATH='${process.env.PATH}'\n`;
+  writeFiles(home, { ".profile": path, ".zprofile": path });
   const args = profileArguments(testEditor(), folder, { ...TEST_SETTINGS, ...settings });
   return { folder, args, env: homeEnvironment(home) };
 }

@@ -1,6 +1,5 @@
 import { constants, setPriority } from "node:os";
 import { stripVTControlCharacters } from "node:util";
-import { execa } from "execa";
 import { endProcessTree, OWN_PROCESS_GROUP } from "../../platform/processes.ts";
 import { ellipsize } from "../../platform/text.ts";
 import { watchProcessGroup } from "../../platform/watchdog.ts";
@@ -29,6 +28,8 @@ export async function runCommand(
   { command, args, cwd, env, input = "", lowPriority }: Command,
   signal: AbortSignal,
 ): Promise<Output> {
+  // Loaded on first use, as it would otherwise be a fifth of the extension's activation.
+  const { execa } = await import("execa");
   signal.throwIfAborted();
   const maxBuffer = MAX_OUTPUT_MB * 1e6;
   const options = { cwd, env, input, maxBuffer, extendEnv: false, reject: false, cleanup: false } as const;

@@ -84,6 +84,7 @@ function caveatsOf(outcomes: Outcome[]): string[] {
 
 /** Every file gets its first finding before any gets its second, so that one broken file cannot hide the others. */
 function findingLines(findings: ReportedFinding[], { cwd, occasion }: Wording, room: number): string[] {
+  const nameOf = (path: string): string => inert(printable(displayPath(cwd, path)));
   const turns = new Map<string, number>();
   const queue = findings.map((finding) => {
     const turn = turns.get(finding.path) ?? 0;
@@ -93,13 +94,13 @@ function findingLines(findings: ReportedFinding[], { cwd, occasion }: Wording, r
   const shown = new Map<string, Map<ReportedFinding, string>>();
   let [left, count] = [room, 0];
   for (const { finding } of queue.sort((a, b) => a.rank - b.rank)) {
-    const entry = entryOf(finding, occasion !== "listing");
-    left -= estimateTokens(`${entry}\n${shown.has(finding.path) ? "" : displayPath(cwd, finding.path)}\n`);
+    const entry = inert(entryOf(finding, occasion !== "listing"));
+    left -= estimateTokens(`${entry}\n${shown.has(finding.path) ? "" : nameOf(finding.path)}\n`);
     if (left < 0) break;
     shown.set(finding.path, (shown.get(finding.path) ?? new Map()).set(finding, entry));
     count++;
   }
-  const lines = [...shown].flatMap(([path, entries]) => [printable(displayPath(cwd, path)), ...entries.values()]);
+  const lines = [...shown].flatMap(([path, entries]) => [nameOf(path), ...entries.values()]);
   const rest = `… and ${findings.length - count} more, in ${plural(turns.size, "file")} in all.`;
   return count < findings.length ? [...lines, rest] : lines;
 }

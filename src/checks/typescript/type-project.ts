@@ -9,6 +9,7 @@ export type Overlay = ReadonlyMap<string, string | null>;
 interface Build {
   state: ProgramState;
   rootNames: readonly string[];
+  hidden: ReadonlySet<string>;
   /** Every file that the compiler asked for, and the tree that it got. */
   supplied: Map<string, { options: ParseOptions; tree: TypeScript.SourceFile | undefined }>;
 }
@@ -39,12 +40,12 @@ export class TypeProject {
   /** Catches up with the disk. With `filesMoved`, without trusting the folders' times to show it. */
   refresh(filesMoved: boolean): void {
     const settingsChanged = this.#config.settingsChanged();
-    if (settingsChanged) this.#trees = new SyntaxTrees(this.#ts, this.#lender);
+    if (settingsChanged) {
+      this.#trees = new SyntaxTrees(this.#ts, this.#lender);
+      this.#latest = undefined;
+    }
     if (settingsChanged || filesMoved || this.#config.foldersChanged()) {
-      const config = this.#readConfig();
-      if (settingsChanged || filesMoved || !sameItems(config.rootNames, this.#config.rootNames))
-        this.#latest = undefined;
-      this.#config = config;
+      this.#config = this.#readConfig();
       this.#manifests = new Map();
     }
     this.#trees.startRound();
@@ -57,16 +58,21 @@ export class TypeProject {
       if (text === undefined) return this.#trees.fromDisk(name, options);
       return text === null ? undefined : this.#trees.fromText(name, text, options);
     };
-    const rootNames = this.#config.rootNames.filter((name) => overlay.get(name) !== null);
-    const existsAsBefore = ([name, text]: [string, string | null]): boolean =>
-      (text !== null) === (this.#latest?.supplied.get(name)?.tree !== undefined);
-    // The old program remembers where imports led, which no longer holds once a file has come or gone.
-    const old =
-      this.#latest && sameItems(rootNames, this.#latest.rootNames) && [...overlay].every(existsAsBefore)
-        ? this.#latest
-        : undefined;
-    if (old && [...old.supplied].every(([name, { options, tree }]) => treeOf(name, options) === tree)) return old.state;
+    const hidden = new Set([...overlay.keys()].filter((name) => overlay.get(name) === null));
+    const deleted = [...overlay.keys()].filter((name) => !hidden.has(name) && !this.#ts.sys.fileExists(name));
+    const roots = new Set([...this.#config.rootNames.filter((name) => !hidden.has(name)), ...deleted]);
+    // A program remembers where imports led, which no longer holds once a file has come or gone.
+    const hasSameFiles = ({ rootNames, supplied, hidden: wasHidden }: Build): boolean =>
+      rootNames.length === roots.size &&
+      rootNames.every((name) => roots.has(name)) &&
+      [...overlay.keys()].every((name) => (hidden.has(name) ? !supplied.get(name)?.tree : !wasHidden.has(name)));
+    const old = this.#latest && hasSameFiles(this.#latest) ? this.#latest : undefined;
+    if (old && [...old.supplied].every(([name, { options, tree }]) => treeOf(name, options) === tree)) {
+      old.hidden = hidden;
+      return old.state;
+    }
 
+    const rootNames = old?.rootNames ?? [...roots];
     const supplied: Build["supplied"] = new Map();
     const host = this.#host(overlay, (name, options) => {
       const tree = treeOf(name, options);
@@ -81,7 +87,7 @@ export class TypeProject {
       host,
       oldProgram: old?.state.program,
     });
-    this.#latest = { state: new ProgramState(this.#ts, program), rootNames, supplied };
+    this.#latest = { state: new ProgramState(this.#ts, program), rootNames, hidden, supplied };
     return this.#latest.state;
   }
 
@@ -107,8 +113,4 @@ export class TypeProject {
       useSourceOfProjectReferenceRedirect: () => true,
     });
   }
-}
-
-function sameItems(a: readonly string[], b: readonly string[]): boolean {
-  return a.length === b.length && a.every((item, index) => item === b[index]);
 }

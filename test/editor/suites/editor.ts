@@ -3,6 +3,7 @@ import { mkdtempSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import * as vscode from "vscode";
+import { Agent } from "../../support/agent.ts";
 import { closing } from "../../support/cleanup.ts";
 import { writeFiles } from "../../support/scratch.ts";
 import { lockfilesIn, WireClient } from "../../support/wire.ts";
@@ -30,7 +31,32 @@ export async function show(uri: vscode.Uri, ...selections: [number, number, numb
   return editor;
 }
 
+/** A project with an agent in it. Its checks are given all the time that they need, as the machine may be busy. */
+export async function agentIn(files: Record<string, string | Uint8Array>) {
+  writeFiles(workspaceRoot(), { ".pi/pi-hub.json": '{"checks": {"waitMs": 60000}}' });
+  const project = projectWith(files);
+  const agent = new Agent(await joinHub(project.folder), project.folder);
+  await agent.client.call("source/index", {});
+  return { ...project, agent };
+}
+
+/** All that the user would notice if it changed. A star marks unsaved text, a tilde a preview. */
+export function userView() {
+  const { activeTextEditor, tabGroups } = vscode.window;
+  return {
+    tabs: tabGroups.all.flatMap(({ tabs }) =>
+      tabs.map(({ label, isDirty, isPreview }) => `${label}${isDirty ? "*" : ""}${isPreview ? "~" : ""}`),
+    ),
+    active: activeTextEditor?.document.fileName,
+    cursor: JSON.stringify(activeTextEditor?.selection),
+    unsaved: vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty).map((document) => document.getText()),
+  };
+}
+
 export async function closeAllEditors() {
-  await vscode.workspace.saveAll(false);
+  for (const document of vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty)) {
+    await vscode.window.showTextDocument(document);
+    await vscode.commands.executeCommand("workbench.action.revertAndCloseActiveEditor");
+  }
   await vscode.commands.executeCommand("workbench.action.closeAllEditors");
 }

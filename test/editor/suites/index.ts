@@ -11,6 +11,8 @@ export async function run() {
   mocha.suite.emit("pre-require", globalThis, "suites", mocha);
   await import("./selection.ts");
   await import("./sending.ts");
+  await import("./checks.ts");
+  await import("./languages.ts");
   await vscode.extensions.getExtension("pi-hub.pi-hub").activate();
 
   const results = [];

@@ -1,0 +1,193 @@
+import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
+import * as vscode from "vscode";
+import { LanguageClient } from "vscode-languageclient/node";
+import { closing } from "../../support/cleanup.ts";
+import { hasTools, linkPackages } from "../../support/project-tools.ts";
+import { TSCONFIG } from "../../support/random-types.ts";
+import { agentIn, show, userView } from "./editor.ts";
+
+/** Breaks a file and mends it, each within the edit's result or late. */
+async function breakAndMend(files, name: string, broken: string, expected: RegExp) {
+  const { agent, ...project } = await agentIn(files);
+  await agent.list(name);
+  const found = await agent.settled(await agent.write({ [name]: broken }));
+  assert.match(found.join(), expected);
+  assert.deepEqual(await agent.settled(await agent.write({ [name]: files[name] })), []);
+  assert.deepEqual(userView().tabs, []);
+  return { agent, ...project };
+}
+
+/** An extension that flags each line with "bad", `delayMs` after every change of a file with this ending. */
+async function slowExtension(ending: string, delayMs: number, speaksWhenClean = true) {
+  const collection = vscode.languages.createDiagnosticCollection(ending);
+  const lint = async (document: vscode.TextDocument) => {
+    if (!document.fileName.endsWith(ending)) return;
+    const lines = document.getText().split("\n");
+    await sleep(delayMs);
+    const found = lines.flatMap((text, line) =>
+      text.includes("bad") ? [new vscode.Diagnostic(new vscode.Range(line, 0, line, 1), text)] : [],
+    );
+    if (speaksWhenClean || found.length > 0 || collection.get(document.uri)?.length)
+      collection.set(document.uri, found);
+  };
+  const listeners = [
+    vscode.workspace.onDidOpenTextDocument(lint),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => lint(document)),
+  ];
+  collection.set(vscode.Uri.file(`/first${ending}`), []);
+  await closing({ close: () => vscode.Disposable.from(...listeners).dispose() });
+  await sleep(200);
+}
+
+suite("checking other languages:", () => {
+  test("JSON and CSS, through the built-in extensions, without an old problem", async () => {
+    await breakAndMend({ "a.json": '{"a": 1}\n' }, "a.json", '{"a": 1,\n"b"}\n', /^a\.json:2 \d+$/);
+    await breakAndMend(
+      { "a.css": "a { colr: red }\n" },
+      "a.css",
+      "\nb { wdth: 0 }\na { colr: red }\n",
+      /^a\.css:2 unknownProperties$/,
+    );
+  });
+
+  test("the user's tabs, focus, preview and unsaved text stay while five other files are checked", async () => {
+    const names = [1, 2, 3, 4, 5].map((number) => `${number}.json`);
+    const { agent, uri } = await agentIn({
+      "mine.json": "{}",
+      "preview.txt": "",
+      ...Object.fromEntries(names.map((name) => [name, "{}"])),
+    });
+    await vscode.window.showTextDocument(uri("preview.txt"), { preview: true });
+    const editor = await show(uri("mine.json"));
+    await editor.edit((builder) => builder.insert(new vscode.Position(0, 1), '"typed"'));
+    await agent.list("1.json");
+    const view = userView();
+    const report = await agent.write(Object.fromEntries([...names, "mine.json"].map((name) => [name, "{,}"])));
+    assert.deepEqual([...new Set((await agent.settled(report)).map((place) => place.split(":")[0]))], names);
+    assert.match(report.text, /The user has unsaved changes to mine\.json/);
+    assert.deepEqual(userView(), view);
+  });
+
+  test("a borrowed tab is never shared as the selection", async () => {
+    const { agent } = await agentIn({ "a.json": "{}" });
+    await agent.settled(await agent.write({ "a.json": "{,}" }));
+    assert.deepEqual(
+      agent.client.events("selection").filter(({ file }) => file !== null),
+      [],
+    );
+  });
+
+  test("a server that takes two seconds has its error told once, and never after the fix", async () => {
+    await slowExtension(".slow", 2000);
+    const { agent } = await agentIn({ "a.slow": "fine" });
+    const first = await agent.write({ "a.slow": "bad one" });
+    assert.match((await agent.settled(first)).join(), /^a\.slow:1( \?)?$/);
+    await agent.settled(await agent.write({ "a.slow": "fine" }));
+    const told = [await agent.write({ "a.slow": "bad two" }), await agent.write({ "a.slow": "fine again" })];
+    assert.deepEqual([...agent.places(told[0]), ...(await agent.settled(told[1]))], []);
+  });
+
+  test("a server that says nothing of a clean file is reported as silent, not as a pass", async () => {
+    await slowExtension(".quiet", 20, false);
+    const { agent } = await agentIn({ "a.quiet": "fine" });
+    const report = await agent.write({ "a.quiet": "still fine" });
+    assert.deepEqual([report.verdict, report.rows[0].status], ["incomplete", "pending"]);
+    assert.match(report.text, /silent so far, which is no confirmed pass/);
+    await agent.late("cancel");
+  });
+
+  test("a language with no server is named once, with what it needs", async () => {
+    const { agent } = await agentIn({});
+    assert.match(
+      (await agent.write({ "a.zig": "1" })).text,
+      /Not checked: lsp \(Zig needs zls, installed outside the project\)/,
+    );
+    assert.deepEqual(
+      [(await agent.write({ "a.zig": "2" })).text, (await agent.write({ "README.md": "# Hi" })).text],
+      ["", ""],
+    );
+  });
+
+  for (const mode of ["pull", "push"]) {
+    test(`Pyright in another extension, with ${mode}ed diagnostics`, async () => {
+      // An ending of its own keeps our own Pyright out of it.
+      const ending = `.py${mode}`;
+      const initializationOptions = { disablePullDiagnostics: mode === "push" };
+      const options = { documentSelector: [{ pattern: `**/*${ending}` }], initializationOptions };
+      const client = new LanguageClient(mode, { command: "pyright-langserver", args: ["--stdio"] }, options);
+      await closing({ close: () => client.dispose() });
+      await client.start();
+      client.diagnostics.set(vscode.Uri.file(`/first${ending}`), []);
+      await sleep(200);
+      await breakAndMend(
+        { [`a${ending}`]: "old: str = 1\n" },
+        `a${ending}`,
+        "print(missing)\nold: str = 1\n",
+        /^a\.py\w+:1 reportUndefinedVariable$/,
+      );
+    });
+  }
+
+  test("Pyright is started where no extension serves Python, and a broken importer is found through the index", async () => {
+    const files = {
+      "lib.py": "def area(side):\n    return side\n",
+      "app.py": "from lib import area\n\narea(1)\nold: str = 1\n",
+    };
+    const { agent } = await breakAndMend(
+      files,
+      "lib.py",
+      "def area(side):\n    return sid\n",
+      /^lib\.py:2 reportUndefinedVariable$/,
+    );
+    const report = await agent.write({ "lib.py": "def area(side, other):\n    return side\n" });
+    assert.match((await agent.settled(report)).join(), /^app\.py:3 reportCallIssue( \?)?$/);
+  });
+
+  if (hasTools("ruff")) {
+    test("a problem that the server and a linter both find is told once", async () => {
+      const collection = vscode.languages.createDiagnosticCollection("ruff extension");
+      const { agent, uri } = await agentIn({ "ruff.toml": "", "a.py": "x = 1\n" });
+      const unused = Object.assign(new vscode.Diagnostic(new vscode.Range(0, 7, 0, 9), "Unused import"), {
+        source: "Ruff",
+        code: "F401",
+      });
+      const listener = vscode.workspace.onDidChangeTextDocument(() => collection.set(uri("a.py"), [unused]));
+      await closing({ close: () => vscode.Disposable.from(listener, collection).dispose() });
+      await agent.list("a.py");
+      assert.deepEqual(await agent.settled(await agent.write({ "a.py": "import os\n" })), ["a.py:1 F401"]);
+    });
+  }
+
+  if (hasTools("gopls", "go")) {
+    test("gopls is started for Go", async () => {
+      const main = "package main\n\nfunc main() {\n}\n";
+      await breakAndMend(
+        { "go.mod": "module shop\n\ngo 1.21\n", "main.go": main },
+        "main.go",
+        main.replace("{\n", "{\n\tmissing()\n"),
+        /^main\.go:4 UndeclaredName$/,
+      );
+    });
+  }
+
+  if (hasTools("clangd")) {
+    test("clangd is started for C", async () => {
+      await breakAndMend(
+        { "a.c": "int main(void) {\n  return 0;\n}\n" },
+        "a.c",
+        "int main(void) {\n  return missing;\n}\n",
+        /^a\.c:2 undeclared_var_use$/,
+      );
+    });
+  }
+
+  test("a TypeScript 7 project gets the compiler's own server", async () => {
+    const { agent, folder } = await agentIn({ "tsconfig.json": TSCONFIG, "a.ts": "export const a = 1;\n" });
+    linkPackages(folder, { typescript: "typescript" });
+    await agent.list("a.ts");
+    const report = await agent.write({ "a.ts": "export const a: string = 1;\n" });
+    assert.deepEqual(await agent.settled(report), ["a.ts:1 2322"]);
+    assert.match((await agent.write({ "a.ts": "export const a = 1;\n" })).text, /no new problems from TypeScript 7/);
+  });
+});
