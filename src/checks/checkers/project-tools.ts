@@ -36,6 +36,11 @@ export class ProjectTools {
     });
   }
 
+  /** Whether `checker`, which applies to `path`, could start. It runs no project code. */
+  isInstalled({ name }: Checker, path: string): boolean {
+    return TOOLS.some((tool) => tool.name === name && tool.isInstalled(path, this.#context));
+  }
+
   /** Ends every tool that is running. */
   dispose(): void {
     this.#disposed.abort(new Error("Pi Hub is shutting down"));

@@ -17,6 +17,8 @@ export interface ToolContext {
 export interface Tool extends Omit<Checker, "check"> {
   /** The config file that governs `path`, if the tool applies to it. `folders` are those above it. Runs nothing. */
   configFor(path: string, folders: string[], context: ToolContext): string | undefined;
+  /** Whether there is a copy of it to run for `path`. Runs nothing. */
+  isInstalled(path: string, context: ToolContext): boolean;
   /** The `check` of the files that `config` governs. */
   bind(config: string, context: ToolContext): Checker["check"];
 }

@@ -20,6 +20,7 @@ export function commandTool(linter: Linter): Tool {
     reads: linter.input === "stdin" ? "text" : "disk",
     configFor: (path, folders, { configs }) =>
       linter.files.test(path) ? configs.nearest(folders, linter.configs) : undefined,
+    isInstalled: (path, context) => findLaunch(linter, path, context) !== undefined,
     bind: (config, context) => async (files, abort) => {
       const signal = AbortSignal.any([abort, context.disposed]);
       const results: CheckerResult[] = [];

@@ -23,6 +23,7 @@ export const prettier: Tool = {
   row: "prettier",
   name: "prettier",
   reads: "text",
+  isInstalled: (path) => findPackage("prettier", dirname(path)) !== undefined,
   configFor(path, folders, { configs }) {
     const config = configs.nearest(folders, PRETTIER_CONFIGS);
     return config && (PRETTIER_FILES.test(path) || configs.holds(config, ADDS_LANGUAGES)) ? config : undefined;
@@ -53,6 +54,7 @@ export const eslint: Tool = {
   row: "linters",
   name: "eslint",
   reads: "text",
+  isInstalled: (path) => findPackage("eslint", dirname(path)) !== undefined,
   configFor(path, folders, { configs }) {
     if (ESLINT_FILES.test(path))
       return configs.nearest(folders, FLAT_CONFIGS) ?? configs.nearest(folders, ESLINTRC_CONFIGS);

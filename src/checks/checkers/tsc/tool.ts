@@ -20,6 +20,7 @@ export const tsc: Tool = {
   reads: "disk",
   configFor: (path, folders, { configs }) =>
     /\.([cm]?[jt]s|[jt]sx)$/i.test(path) ? findProject(path, configs.all(folders, ["tsconfig.json"])) : undefined,
+  isInstalled: (path) => findCompiler(dirname(path)) !== undefined,
   bind(config, { disposed }) {
     // Runs of one project share their build info.
     const oneAtATime = pLimit(1);
