@@ -77,6 +77,11 @@ export class LiveIndex {
     return this.#scan.kind === "none" || this.builder.isBuilding;
   }
 
+  /** Why a file or folder is left out, by a rule or for its content. */
+  reasonAgainst(path: string): string | undefined {
+    return this.tree.reasonAgainst(path) ?? this.catalog.rejected.get(path);
+  }
+
   /** Takes in every write that has finished, and queues what needs analysis. False if the root is not scanned. */
   sync(exact = true): Promise<boolean> {
     return this.#oneAtATime(async () => {

@@ -4,10 +4,12 @@ import { appendFileSync, cpSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
 import { npmPackages } from "../../scripts/toolbox.mjs";
 import { distFile } from "../../src/install.ts";
+import { SettingsStore } from "../../src/settings/store.ts";
+import { SourceIndex } from "../../src/source/source-index.ts";
 import { startMcp } from "../support/mcp.ts";
-import { homeEnvironment, scratchFolder } from "../support/scratch.ts";
+import { homeEnvironment, scratchFolder, useScratchHome } from "../support/scratch.ts";
 import { type CorpusName, corpusFolder } from "./corpora.ts";
-import { measureCommand } from "./process-memory.ts";
+import { measureCommand, residentBytes, totalBytes } from "./process-memory.ts";
 import { median, milliseconds, type Row } from "./report.ts";
 
 const INDEX = [process.execPath, distFile("cli.cjs"), "index"];
@@ -47,6 +49,7 @@ const CASES = {
 };
 
 export async function run(): Promise<Row[]> {
+  useScratchHome();
   const rows: Row[] = [];
   for (const name of process.env.PI_HUB_CORPORA?.split(",") ?? [...Object.keys(CASES), "growth"]) {
     rows.push(...(await (name === "growth" ? growth() : compare(name))));
@@ -80,6 +83,7 @@ async function compare(name: CorpusName): Promise<Row[]> {
   const queryMs = await queryTime(server, "source_query", queries);
   const editMs = await typically((sample) => timeUntilFound(server, join(folder, edited), sample));
   await server.close();
+  const hubRow = await askAsTheChecksDo(name, folder, edited);
   for (const copy of [folder, peerFolder]) rmSync(copy, { recursive: true });
 
   const [bytes, peerBytes] = [cold, peerCold].map((runs) => median(runs.map((run) => run.bytes)));
@@ -100,7 +104,30 @@ async function compare(name: CorpusName): Promise<Row[]> {
     },
     fasterRow(`${name}: from a write to its being found`, editMs, "sync", syncMs, 10),
     fasterRow(`${name}: \`source_query\` over MCP`, queryMs, "explore", exploreMs, 20),
+    hubRow,
   ];
+}
+
+/** What the checks ask around each shell command and edit, and what a reopened index holds before it parses anything. */
+async function askAsTheChecksDo(name: string, root: string, edited: string): Promise<Row> {
+  const open = () => new SourceIndex({ root, settings: new SettingsStore({ agentDir: scratchFolder() }), notify() {} });
+  const builder = open();
+  await builder.answer("source/index", {}, { cwd: root, sessionId: "" }).finally(() => builder.dispose());
+  const index = open();
+  const time = (work: () => Promise<unknown>) =>
+    typically(async () => {
+      const started = performance.now();
+      await work();
+      return { ms: performance.now() - started };
+    });
+  const importersMs = await time(() => index.importersOf([join(root, edited)]));
+  const bytes = totalBytes(residentBytes(index.pid));
+  const changesMs = await time(async () => index.changesSince(await index.markChanges()));
+  await index.dispose();
+  return {
+    name: `${name}: importers; a mark and its changes; the idle child`,
+    measured: [milliseconds(importersMs), milliseconds(changesMs), megabytes(bytes)].join("; "),
+  };
 }
 
 /** Time and memory for each further copy of Django, which stay level if growth is linear. */

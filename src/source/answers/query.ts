@@ -44,6 +44,7 @@ export async function query(request: Request, params: ParamsOf<"source/query">):
       continue;
     }
     const gaps = [
+      ...request.ruledOut(params.paths),
       ...(index.isBuilding ? ["files outside these paths are still being indexed"] : []),
       ...(outdated.length > 0 ? ["some files keep changing and were left out"] : []),
     ];

@@ -58,8 +58,7 @@ export class Request {
   scope(patterns: string[] = []): (path: string) => boolean {
     if (patterns.length > LIMITS.paths) throw refusal("limit_exceeded", `At most ${LIMITS.paths} paths can be given.`);
     const tests = patterns.map((written): ((path: string) => boolean) => {
-      // A real name such as `[id].ts` may look like a glob.
-      if (!isGlob(written) || statsOf(resolve(this.#asker.cwd, written))) {
+      if (this.#isPlain(written)) {
         const folder = this.locate(written);
         return (path) => isAtOrBelow(folder, path);
       }
@@ -71,6 +70,14 @@ export class Request {
       return (path) => isAtOrBelow(folder, path) && matches(folder === "" ? path : path.slice(folder.length + 1));
     });
     return (path) => tests.length === 0 || tests.some((test) => test(path));
+  }
+
+  /** For each of `patterns` that names something which the rules leave out, why. */
+  ruledOut(patterns: string[] = []): string[] {
+    return patterns.flatMap((written) => {
+      const reason = this.#isPlain(written) && this.index.reasonAgainst(this.#inRoot(written));
+      return reason ? [`${quote(written)} is not indexed (${printable(reason)})`] : [];
+    });
   }
 
   /** The text of one file, whether or not it is indexed. A secret or a binary is refused. */
@@ -107,6 +114,11 @@ export class Request {
   /** Notes that the client is shown line numbers of this content, and gives the hash that it was shown before. */
   noteShown(path: string, hash: string): string | undefined {
     return this.#sightings.note(this.#asker.sessionId, path, hash);
+  }
+
+  /** A real name such as `[id].ts` may look like a glob. */
+  #isPlain(written: string): boolean {
+    return !isGlob(written) || statsOf(resolve(this.#asker.cwd, written)) !== undefined;
   }
 
   #inRoot(written: string): string {

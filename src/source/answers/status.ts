@@ -74,7 +74,7 @@ function gather(request: Request, path: string): Facts {
   for (const { facts } of files) languages[facts.language] = (languages[facts.language] ?? 0) + 1;
   const skipped = [...tree.skipped, ...catalog.rejected].filter(([other]) => other !== path && inScope(other)).sort();
   const errors = files.flatMap((file) => errorIn(request, file));
-  const ruledOut = tree.reasonAgainst(path) ?? catalog.rejected.get(path);
+  const ruledOut = request.index.reasonAgainst(path);
   const found = new Set([...files.map((file) => file.path), ...pending]).size;
   return {
     path: request.show(path),

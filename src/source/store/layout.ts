@@ -8,6 +8,7 @@ export const FORMAT_VERSION = 1;
 export const DATABASE_NAME = `index-v${FORMAT_VERSION}.db`;
 export const ROOT_NOTE = "root.txt";
 export const KEPT_BACKUPS = 2;
+const ABANDONED_AFTER_MS = 14 * 24 * 60 * 60 * 1000;
 
 export interface Leftover {
   path: string;
@@ -21,14 +22,17 @@ export function indexFolder(root: string): string {
 
 /** Removes the indexes of roots that no longer exist, and of the others all but the newest `keep` backups. */
 export function clean(keep: number, dryRun: boolean): Leftover[] {
-  const leftovers = entriesOf(statePath("index")).flatMap(({ path }): Leftover[] => {
-    const note = join(path, ROOT_NOTE);
-    if (!existsSync(note)) return [];
-    if (existsSync(readFileSync(note, "utf8"))) return surplusBackups(path, keep);
+  const leftovers = indexFolders().flatMap(({ path, isOrphan }): Leftover[] => {
+    if (!isOrphan) return surplusBackups(path, keep);
     return [{ path, bytes: entriesOf(path).reduce((sum, { bytes }) => sum + bytes, 0), reason: "vanished project" }];
   });
   if (!dryRun) remove(leftovers);
   return leftovers;
+}
+
+/** The indexes of roots that have been gone for long, such as old worktrees. An unplugged disk may yet come back. */
+export function abandonedIndexes(): { path: string }[] {
+  return indexFolders(Date.now() - ABANDONED_AFTER_MS).filter(({ isOrphan }) => isOrphan);
 }
 
 /** Backups are corrupt databases and those of older formats. A newer format is in use by a newer release. */
@@ -49,6 +53,12 @@ export function unfinishedSaves(folder: string): { path: string }[] {
 
 export function remove(entries: { path: string }[]): void {
   for (const { path } of entries) rmSync(path, { recursive: true, force: true });
+}
+
+function indexFolders(savedBefore = Number.POSITIVE_INFINITY): { path: string; isOrphan: boolean }[] {
+  return entriesOf(statePath("index"))
+    .filter(({ path, modified }) => modified < savedBefore && existsSync(join(path, ROOT_NOTE)))
+    .map(({ path }) => ({ path, isOrphan: !existsSync(readFileSync(join(path, ROOT_NOTE), "utf8")) }));
 }
 
 function entriesOf(folder: string): { name: string; path: string; bytes: number; modified: number }[] {

@@ -9,6 +9,7 @@ import { IndexedFile } from "../indexed-file.ts";
 import { NO_STAMP } from "../stamp.ts";
 import { decodeIndex, encodeIndex, type SavedFile } from "./database.ts";
 import {
+  abandonedIndexes,
   DATABASE_NAME,
   indexFolder,
   KEPT_BACKUPS,
@@ -100,7 +101,7 @@ export class Store {
     // The rename is atomic, so a lease that was lost to a long pause does no harm.
     const release = await lock(this.file, { ...LEASE, onCompromised: () => {} });
     try {
-      remove([...unfinishedSaves(this.#folder), ...surplusBackups(this.#folder, KEPT_BACKUPS)]);
+      remove([...unfinishedSaves(this.#folder), ...surplusBackups(this.#folder, KEPT_BACKUPS), ...abandonedIndexes()]);
       writeFileSync(join(this.#folder, ROOT_NOTE), this.#root, { mode: OWNER_ONLY_FILE });
       await writePrivateFile(this.file, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
     } finally {

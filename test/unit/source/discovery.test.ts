@@ -25,6 +25,10 @@ suite("source: what is indexed", () => {
     const status = await ask("status", { path: "web/dist/d.js" });
     assert.equal(status.state, "skipped");
     assert.match(status.text, /in web\/dist: folders named dist are skipped \(index.includeFolders/);
+    assert.match(
+      (await ask("query", { query: "x", paths: ["web/dist"] })).text,
+      /"web\/dist" is not indexed \(folders named/,
+    );
     configure({ includeFolders: ["dist"] });
     assert.deepEqual(await paths(), [".github/b.yml", "a.py", "web/dist/d.js"]);
   });

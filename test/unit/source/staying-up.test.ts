@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isProcessAlive } from "../../../src/platform/processes.ts";
@@ -166,6 +166,14 @@ suite("source: the database", () => {
       "root.txt",
     ]);
     assert.deepEqual([left.length, notices], [5, []]);
+  });
+
+  test("a save removes the index of a root that has been gone for weeks", async () => {
+    const [old, recent] = [await savedProject(), await savedProject()];
+    for (const root of [old, recent]) rmSync(root, { recursive: true });
+    utimesSync(indexFolder(old), 1, 1);
+    await savedProject();
+    assert.deepEqual([old, recent].map(indexFolder).map(existsSync), [false, true]);
   });
 
   test("two processes on one root both answer right while files change, and the database stays sound", async () => {
