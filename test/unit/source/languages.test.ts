@@ -189,6 +189,13 @@ suite("source: symbols and relations", () => {
     return check("a.ipynb", [json], ["3-12 cell cell 1", "13-15 cell cell 2"]);
   });
 
+  test("TypeScript that the grammar trips over is still understood", async () => {
+    const overloads =
+      "const f: {\n  <A>(a: A): Box<A>\n  /** Two. */\n  <A>(a: A, b: A): A\n} = wrap(\n  2,\n  <A>(a: A) => a\n)";
+    const { facts } = await analysed("a.ts", `interface Box<in out A> {}\n${overloads}`);
+    assert.deepEqual([facts.symbols, facts.syntaxErrorLine], [2, undefined]);
+  });
+
   test("symbols survive broken syntax around and in them", async () => {
     const source = [
       "function before() {}",

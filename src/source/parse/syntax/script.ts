@@ -77,8 +77,22 @@ export const TYPESCRIPT: Syntax = {
     extends_type_clause: children,
   },
   imports: { ...JAVASCRIPT.imports, import_require_clause: source },
-  // The grammar knows no variance annotations, as in `<in out A>`.
-  simplify: (text) => text.replace(/\b(?:in out|in|out) (?=[A-Z_])(?<=[<,]\s{0,40}(?:in out|in|out) )/g, blank),
+  simplify: (text) => separateSignatures(dropVariance(text)),
 };
 
-export const TSX: Syntax = { ...TYPESCRIPT, grammar: "tsx" };
+export const TSX: Syntax = { ...TYPESCRIPT, grammar: "tsx", simplify: dropVariance };
+
+/** The grammar knows no variance annotations, as in `<in out A>`. */
+function dropVariance(text: string): string {
+  return text.replace(/\b(?:in out|in|out) (?=[A-Z_])(?<=[<,]\s{0,40}(?:in out|in|out) )/g, blank);
+}
+
+/** With no semicolon before it, the grammar reads the `<A>` of a call signature as arguments of the type above. */
+function separateSignatures(text: string): string {
+  return text.replace(/[ \t]<(?=[A-Z\n]|const )(?<=\n[ \t]+<)/g, (start, offset: number) => {
+    let before = text.slice(0, offset).trimEnd();
+    if (before.endsWith("*/")) before = before.slice(0, before.lastIndexOf("/**")).trimEnd();
+    const above = before.slice(before.lastIndexOf("\n") + 1);
+    return /(?:[\w\])}]|[^=]>)$/.test(above) && !above.includes("//") ? ";<" : start;
+  });
+}
