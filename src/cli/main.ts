@@ -6,11 +6,12 @@ import { HubClient } from "../protocol/client.ts";
 import { refusalData } from "../protocol/refusal.ts";
 import { check } from "./check.ts";
 import { type Command, EXIT, UsageError } from "./command.ts";
+import { doctor } from "./doctor.ts";
 import { launchHubInProcess } from "./in-process-hub.ts";
 import { mcp } from "./mcp.ts";
 import { SOURCE_COMMANDS } from "./source-commands.ts";
 
-const COMMANDS: Command[] = [check, ...SOURCE_COMMANDS, mcp];
+const COMMANDS: Command[] = [check, ...SOURCE_COMMANDS, mcp, doctor];
 
 const COMMON_OPTIONS = {
   help: { type: "boolean", short: "h" },

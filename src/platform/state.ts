@@ -18,6 +18,11 @@ export function agentDir(): string {
   return resolve(configured || join(homedir(), ".pi", "agent"));
 }
 
+/** The file that makes Pi load the editor's copy. Not in `extensions/pi-hub`, where a user may keep a clone. */
+export function piManifest(agentDir: string): string {
+  return join(agentDir, "extensions", "pi-hub-vscode", "package.json");
+}
+
 /** A short file name that stands for `identity`, such as a project's root. */
 export function stateKey(identity: string): string {
   return createHash("sha256").update(identity).digest("hex").slice(0, 16);
@@ -28,7 +33,7 @@ export async function makePrivateFolder(folder: string): Promise<void> {
 }
 
 /** Writes a file atomically, for its owner's eyes only. */
-export async function writePrivateFile(file: string, data: string | Buffer): Promise<void> {
+export async function writePrivateFile(file: string, data: string | Buffer, mode = OWNER_ONLY_FILE): Promise<void> {
   await makePrivateFolder(dirname(file));
-  await writeFileAtomic(file, data, { mode: OWNER_ONLY_FILE });
+  await writeFileAtomic(file, data, { mode });
 }

@@ -4,11 +4,14 @@ import { flushLogs, logPhase } from "../log/log.ts";
 import { WindowCheckEditor } from "./checks/check-editor.ts";
 import { SelectionTracker } from "./context/selection-tracker.ts";
 import { registerSendCommands } from "./context/send-to-pi.ts";
+import { registerDoctor } from "./doctor.ts";
+import { copyConfiguration } from "./mcp/configuration.ts";
+import { offerToEditorAgents } from "./mcp/provider.ts";
 import { registerPanel } from "./panel/panel.ts";
 import { registerWithPi } from "./registration/auto-register.ts";
 import { registerStatusBar } from "./status-bar.ts";
 import { startPi } from "./terminal.ts";
-import { createWindowHub, serveWindow } from "./window-hub.ts";
+import { createWindowHub, serveWindow, windowKey } from "./window-hub.ts";
 
 /** Set by the bundle's first line, so that activation is timed together with the loading of our code. */
 declare const loadStartedAt: number;
@@ -25,12 +28,18 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     registerSendCommands(hub, tracker),
     registerStatusBar(hub, feed, context.workspaceState),
     registerPanel(hub, context.extensionUri),
+    registerDoctor(),
+    offerToEditorAgents(windowKey(context)),
     vscode.commands.registerCommand("piHub.startPi", startPi),
   );
   const stopServing = await serveWindow(hub, context);
   stop = () => Promise.all([stopServing(), editor.dispose()]);
   logPhase("activation", performance.now() - loadStartedAt, { budgetMs: 100 });
-  context.subscriptions.push(registerWithPi(context.extensionPath));
+  const registration = registerWithPi(context.extensionPath);
+  context.subscriptions.push(
+    registration,
+    vscode.commands.registerCommand("piHub.copyMcpConfiguration", () => copyConfiguration(registration.repair)),
+  );
 }
 
 export async function deactivate(): Promise<void> {

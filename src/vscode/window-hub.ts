@@ -25,7 +25,7 @@ export function createWindowHub(editor: CheckEditor): Hub {
 
 /** Serves the hub and keeps its lockfile current. Resolves with the function that ends both. */
 export async function serveWindow(hub: Hub, context: vscode.ExtensionContext): Promise<() => Promise<void>> {
-  const window = stateKey(context.storageUri?.toString() ?? "");
+  const window = windowKey(context);
   context.environmentVariableCollection.description = vscode.l10n.t("Lets Pi find the window that it runs in.");
   context.environmentVariableCollection.replace(WINDOW_VARIABLE, window);
 
@@ -49,7 +49,12 @@ export async function serveWindow(hub: Hub, context: vscode.ExtensionContext): P
   };
 }
 
-function workspacePaths(): string[] {
+/** Tells this window from others, also across a reload. */
+export function windowKey(context: vscode.ExtensionContext): string {
+  return stateKey(context.storageUri?.toString() ?? "");
+}
+
+export function workspacePaths(): string[] {
   return (vscode.workspace.workspaceFolders ?? []).flatMap(({ uri }) => (uri.scheme === "file" ? [uri.fsPath] : []));
 }
 

@@ -7,31 +7,42 @@ import { warn } from "../messages.ts";
 
 const SETTING = "piHub.registerWithPi";
 
-/** Keeps Pi's registration in step with the setting. Pi may be installed later, so a terminal prompts another look. */
-export function registerWithPi(extensionPath: string): vscode.Disposable {
+export interface Registration extends vscode.Disposable {
+  /** Puts back whatever is missing, and rejects if it cannot. */
+  repair(): Promise<void>;
+}
+
+/**
+ * Installs the `pi-hub` command, and keeps Pi's registration in step with the setting. Pi may be installed later, so a
+ * terminal prompts another look.
+ */
+export function registerWithPi(extensionPath: string): Registration {
+  const isWanted = (): boolean => vscode.workspace.getConfiguration().get(SETTING, true) && existsSync(agentDir());
   let applied: boolean | undefined;
   let work = Promise.resolve();
-  const sync = (): void => {
-    const wanted = vscode.workspace.getConfiguration().get(SETTING, true);
-    if (wanted === applied || (wanted && !existsSync(agentDir()))) return;
+  const repair = (): Promise<void> => {
+    const wanted = isWanted();
     applied = wanted;
-    work = work
-      .then(() => apply(wanted, canonicalPath(extensionPath)))
-      .catch((error) => warn(vscode.l10n.t("Pi Hub could not register with Pi: {0}", errorMessage(error))));
+    work = work.catch(() => {}).then(() => apply(wanted, canonicalPath(extensionPath)));
+    return work;
+  };
+  const sync = (): void => {
+    if (isWanted() === applied) return;
+    repair().catch((error) => warn(vscode.l10n.t("Pi Hub could not register with Pi: {0}", errorMessage(error))));
   };
   sync();
-  return vscode.Disposable.from(
+  const listeners = vscode.Disposable.from(
     vscode.workspace.onDidChangeConfiguration(sync),
     vscode.window.onDidChangeWindowState(sync),
     vscode.window.onDidOpenTerminal(sync),
     vscode.window.onDidEndTerminalShellExecution(sync),
   );
+  return { repair, dispose: () => listeners.dispose() };
 }
 
-async function apply(wanted: boolean, extensionDir: string): Promise<void> {
-  const { register, unregister } = await import("./registry.ts");
-  if (!wanted) await unregister(extensionDir);
-  else if (await register(extensionDir, agentDir())) void announce();
+async function apply(withPi: boolean, extensionDir: string): Promise<void> {
+  const { register } = await import("./registry.ts");
+  if (await register(extensionDir, withPi ? agentDir() : undefined)) void announce();
 }
 
 async function announce(): Promise<void> {

@@ -1,4 +1,6 @@
-// Makes the Pi half of an installed extension known to Pi. It imports no editor API, as uninstalling runs without one.
+// Gives an installed extension paths that outlast upgrades: one for Pi, and the `pi-hub` command.
+// It imports no editor API, as uninstalling runs without one.
+
 import { existsSync } from "node:fs";
 import { cp, readdir, readFile, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
@@ -6,7 +8,10 @@ import { lock } from "proper-lockfile";
 import { type Static, Type } from "typebox";
 import { Check } from "typebox/value";
 import { copiesFolder, isCopyHeld } from "../../platform/copies.ts";
-import { makePrivateFolder, stateKey, statePath, writePrivateFile } from "../../platform/state.ts";
+import { makePrivateFolder, piManifest, stateKey, statePath, writePrivateFile } from "../../platform/state.ts";
+import { batchScript, commandLinePath, entryPath, entryScript, shellScript } from "./command-line.ts";
+
+const OWNER_ONLY_PROGRAM = 0o700;
 
 /** What `esbuild.mjs` writes to `dist/build.json`. */
 type Build = Static<typeof Build>;
@@ -17,24 +22,32 @@ type Installation = Static<typeof Installation>;
 const Installation = Type.Object({
   format: Type.Literal(1),
   extensionDir: Type.String(),
-  agentDir: Type.String(),
+  /** Absent while this editor does not register with Pi. */
+  agentDir: Type.Optional(Type.String()),
+  /** The editor's own Node. */
+  runtime: Type.String(),
   build: Build,
 });
 
-/** Registers the extension in `extensionDir`. Resolves true if Pi did not know of any copy before. */
-export async function register(extensionDir: string, agentDir: string): Promise<boolean> {
+/** Installs the command, and with `agentDir` registers with Pi too. Resolves true if Pi knew of no copy before. */
+export async function register(
+  extensionDir: string,
+  agentDir: string | undefined,
+  runtime = process.execPath,
+): Promise<boolean> {
   const build: Build = JSON.parse(await readFile(join(extensionDir, "dist", "build.json"), "utf8"));
-  const installation: Installation = { format: 1, extensionDir, agentDir, build };
+  const installation: Installation = { format: 1, extensionDir, agentDir, runtime, build };
   return exclusively(async () => {
-    const isNew = !existsSync(manifestIn(agentDir));
+    const isNew = agentDir !== undefined && !existsSync(piManifest(agentDir));
+    const before = await readInstallation(recordOf(extensionDir));
     await ensureCopy(installation);
     await writeIfChanged(recordOf(extensionDir), JSON.stringify(installation));
-    await settle(agentDir);
+    await settle(agentDir ?? before?.agentDir);
     return isNew;
   });
 }
 
-/** Takes back one editor's registration. With the last one, Pi forgets the extension. */
+/** Takes back one editor's registration. With the last one, Pi forgets the extension and the command goes. */
 export async function unregister(extensionDir: string): Promise<void> {
   const record = recordOf(extensionDir);
   if (!existsSync(record)) return;
@@ -47,19 +60,25 @@ export async function unregister(extensionDir: string): Promise<void> {
   });
 }
 
-/** Brings the launcher, Pi's manifest and the copies in line with the editors that are left. */
-async function settle(agentDir: string): Promise<void> {
-  const installations = await liveInstallations();
-  const [newest] = installations.map(({ build }) => build).sort(newestFirst);
+/** Brings the launchers, Pi's manifest and the copies in line with the editors that are left. */
+async function settle(agentDir: string | undefined): Promise<void> {
+  const installations = (await liveInstallations()).sort((a, b) => newestFirst(a.build, b.build));
+  const hash = installations[0]?.build.hash;
+  const runtimes = [...new Set(installations.map(({ runtime }) => runtime))];
   const launcher = statePath("launcher.ts");
-  if (newest) await writeIfChanged(launcher, `export { default } from "./copies/${newest.hash}/dist/pi.ts";\n`);
-  if (installations.some((installation) => installation.agentDir === agentDir)) {
-    const manifest = { name: "pi-hub", private: true, pi: { extensions: [launcher] } };
-    await writeIfChanged(manifestIn(agentDir), `${JSON.stringify(manifest, null, 2)}\n`);
-  } else {
-    await rm(dirname(manifestIn(agentDir)), { recursive: true, force: true });
+  if (hash) {
+    await writeIfChanged(launcher, `export { default } from "./copies/${hash}/dist/pi.ts";\n`);
+    await writeIfChanged(entryPath(), entryScript(hash));
+    const script = process.platform === "win32" ? batchScript(runtimes) : shellScript(runtimes);
+    await writeIfChanged(commandLinePath(), script, OWNER_ONLY_PROGRAM);
   }
-  if (!newest) await rm(launcher, { force: true });
+  if (agentDir !== undefined && installations.some((installation) => installation.agentDir === agentDir)) {
+    const manifest = { name: "pi-hub", private: true, pi: { extensions: [launcher] } };
+    await writeIfChanged(piManifest(agentDir), `${JSON.stringify(manifest, null, 2)}\n`);
+  } else if (agentDir !== undefined) {
+    await rm(dirname(piManifest(agentDir)), { recursive: true, force: true });
+  }
+  if (!hash) await Promise.all([launcher, entryPath(), commandLinePath()].map((file) => rm(file, { force: true })));
   for (const name of await readdir(copiesFolder()).catch(() => [])) {
     const copy = join(copiesFolder(), name);
     const wanted = installations.some(({ build }) => build.hash === name) || (await isCopyHeld(copy));
@@ -102,13 +121,8 @@ function recordOf(extensionDir: string): string {
   return statePath("editors", `${stateKey(dirname(extensionDir))}.json`);
 }
 
-/** Not `extensions/pi-hub`, where a user may keep a clone. */
-function manifestIn(agentDir: string): string {
-  return join(agentDir, "extensions", "pi-hub-vscode", "package.json");
-}
-
-async function writeIfChanged(file: string, text: string): Promise<void> {
-  if ((await readFile(file, "utf8").catch(() => undefined)) !== text) await writePrivateFile(file, text);
+async function writeIfChanged(file: string, text: string, mode?: number): Promise<void> {
+  if ((await readFile(file, "utf8").catch(() => undefined)) !== text) await writePrivateFile(file, text, mode);
 }
 
 /** Several windows activate at once when an editor starts. */

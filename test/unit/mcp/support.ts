@@ -2,7 +2,9 @@ import { request } from "node:http";
 import { join } from "node:path";
 import { text as readText } from "node:stream/consumers";
 import { agentDir } from "../../../src/platform/state.ts";
+import { closing } from "../../support/cleanup.ts";
 import { scratchFolder, writeFiles } from "../../support/scratch.ts";
+import { serveFolders } from "../../support/window.ts";
 
 /** A project whose every answer gives away its `name`. */
 export function projectNamed(name: string, folder = name) {
@@ -46,7 +48,7 @@ export async function send(server, body: object | string | undefined, headers = 
     status: response.statusCode,
     id: response.headers["mcp-session-id"],
     text,
-    ...JSON.parse(`{"message":${json ?? null}}`),
+    message: json && JSON.parse(json),
   };
 }
 
@@ -63,4 +65,18 @@ export async function callRaw(server, headers: object, name = "source_span", arg
     headers,
   );
   return message.result?.structuredContent ?? { error: { code: status } };
+}
+
+/** A window whose language server answers only when the test says so. Gives the list of the checks that it is asked for. */
+export async function windowWithSilentServer(root: string) {
+  const checks = [];
+  const check = (changes, { signal }) =>
+    new Promise((resolve, reject) => {
+      const observations = changes.map(({ path }) => ({ path, now: [], earlier: [] }));
+      checks.push({ signal, answer: () => resolve({ observations }) });
+      signal.addEventListener("abort", reject);
+    });
+  const lane = { row: "lsp", name: "silent server", warm: async () => {}, check };
+  await closing(serveFolders([root], { editor: { laneFor: async () => lane, savedAt() {}, isUnsaved: () => false } }));
+  return checks;
 }

@@ -9,7 +9,7 @@ import { eventually } from "../../support/eventually.ts";
 import { CURRENT_REVISION, startHttpMcp, startMcp } from "../../support/mcp.ts";
 import { scratchFolder, useScratchHome, writeFiles } from "../../support/scratch.ts";
 import { serveFolders, span } from "../../support/window.ts";
-import { projectNamed, WHO, whoAnswers } from "./support.ts";
+import { projectNamed, WHO, whoAnswers, windowWithSilentServer } from "./support.ts";
 
 const overStdio = (root, options = {}) => closing(startMcp(root, process.env, undefined, options));
 const overHttp = async (root, options = {}) =>
@@ -51,15 +51,7 @@ suite("tools over MCP", () => {
 
       test(`${transport}, ${revision} revision: a slow call reports progress, and cancelling it reaches the hub`, async () => {
         const root = projectNamed("shop");
-        const checks = [];
-        const lane = {
-          row: "lsp",
-          name: "silent server",
-          warm: async () => {},
-          check: (_changes, { signal }) =>
-            new Promise((_, reject) => checks.push(signal) && signal.addEventListener("abort", reject)),
-        };
-        await closing(serveFolders([root], { editor: { laneFor: async () => lane, savedAt() {} } }));
+        const checks = await windowWithSilentServer(root);
         const mcp = await connect(root, options);
         const cancellation = new AbortController();
         const reports = [];
@@ -70,10 +62,10 @@ suite("tools over MCP", () => {
         await eventually(() => assert.ok(reports.length > 1 && checks.length > 0));
         assert.ok(reports[1].progress > reports[0].progress);
         assert.equal(reports[0].message, "Diagnostics");
-        assert.ok(!checks[0].aborted);
+        assert.ok(!checks[0].signal.aborted);
         cancellation.abort();
         await assert.rejects(call);
-        await eventually(() => assert.ok(checks[0].aborted));
+        await eventually(() => assert.ok(checks[0].signal.aborted));
         assert.equal(await whoAnswers(mcp), "shop");
       });
     }

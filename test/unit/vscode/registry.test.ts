@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
-import { ROOT } from "../../../scripts/toolbox.mjs";
 import { register, unregister } from "../../../src/vscode/registration/registry.ts";
 import { closing } from "../../support/cleanup.ts";
+import { installedExtension } from "../../support/installed.ts";
 import { ScriptedModel } from "../../support/model.ts";
 import { RpcPi } from "../../support/pi.ts";
-import { scratchFolder, useScratchHome, writeFiles } from "../../support/scratch.ts";
+import { scratchFolder, useScratchHome } from "../../support/scratch.ts";
 
 suite("registration with Pi", () => {
   let home;
@@ -17,16 +17,6 @@ suite("registration with Pi", () => {
   const launcher = () => readFileSync(join(home, ".pi", "hub", "launcher.ts"), "utf8");
   const isRegistered = () => existsSync(join(agentDir, "extensions", "pi-hub-vscode"));
 
-  /** This build, as an editor would have unpacked it under another version. */
-  function installed(editorDir: string, version: string) {
-    const folder = join(editorDir, `pi-hub.pi-hub-${version}`);
-    cpSync(join(ROOT, "dist"), join(folder, "dist"), { recursive: true });
-    writeFiles(folder, {
-      "dist/build.json": JSON.stringify({ version, hash: version.replaceAll(".", "_"), builtAt: 1 }),
-    });
-    return folder;
-  }
-
   setup(async () => {
     home = useScratchHome();
     agentDir = join(home, ".pi", "agent");
@@ -35,12 +25,12 @@ suite("registration with Pi", () => {
 
   test("a running Pi keeps its files through an upgrade, and they go once it has ended", async () => {
     const editor = scratchFolder();
-    const old = installed(editor, "0.9.0");
+    const old = installedExtension(editor, "0.9.0");
     assert.equal(await register(old, agentDir), true);
     const cwd = scratchFolder({ "a.ts": "export function findMe() {}\n" });
     const pi = await closing(RpcPi.start({ cwd, home, args: [] }));
 
-    const upgraded = installed(editor, "0.10.0");
+    const upgraded = installedExtension(editor, "0.10.0");
     assert.equal(await register(upgraded, agentDir), false);
     await unregister(old);
     rmSync(old, { recursive: true });
@@ -55,7 +45,10 @@ suite("registration with Pi", () => {
   });
 
   test("the newest of several editors wins, and uninstalling from the last one undoes it all", async () => {
-    const [newer, older] = [installed(scratchFolder(), "0.10.0"), installed(scratchFolder(), "0.9.0")];
+    const [newer, older] = [
+      installedExtension(scratchFolder(), "0.10.0"),
+      installedExtension(scratchFolder(), "0.9.0"),
+    ];
     const firsts = await Promise.all([newer, older, older].map((folder) => register(folder, agentDir)));
     assert.equal(firsts.filter(Boolean).length, 1);
     assert.match(launcher(), /0_10_0/);
