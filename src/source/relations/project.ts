@@ -5,7 +5,7 @@ export const KEY = {
   file: (path: string): string => `file:${path}`,
   /** The files with this path but for their extension. */
   stem: (path: string): string => `stem:${path}`,
-  /** The files with this name, in any folder. */
+  /** The files whose path ends in this name, or in this folder and name. */
   name: (name: string): string => `name:${name}`,
   /** The files of a Go package. */
   package: (folder: string): string => `package:${folder}`,
@@ -29,9 +29,15 @@ export type Resolver = (specifier: string, from: string, project: Project) => st
 
 export function keysOf(path: string, modules: readonly string[]): string[] {
   const stem = path.replace(/(\.d)?\.[^./]+$/, "");
-  const keys = [KEY.file(path), KEY.stem(stem), KEY.name(posix.basename(path)), ...modules.map(KEY.module)];
+  const keys = [
+    KEY.file(path),
+    KEY.stem(stem),
+    KEY.name(posix.basename(path)),
+    KEY.name(lastTwo(path)),
+    ...modules.map(KEY.module),
+  ];
   if (path.endsWith(".go") && !path.endsWith("_test.go")) keys.push(KEY.package(posix.dirname(path)));
-  return keys;
+  return [...new Set(keys)];
 }
 
 export function isConfigFile(path: string): boolean {
@@ -51,7 +57,7 @@ export function nearestEndingIn(project: Project, tail: string, from: string, ac
     while (length < path.length && path[length] === from[length]) length++;
     return path.lastIndexOf("/", length - 1);
   };
-  const [nearest] = [...project.find(KEY.name(posix.basename(tail)))]
+  const [nearest] = [...project.find(KEY.name(lastTwo(tail)))]
     .filter((path) => path !== from && `/${path}`.endsWith(`/${tail}`) && accept(path))
     .sort((a, b) => shared(b) - shared(a) || a.length - b.length || (a < b ? -1 : 1));
   return nearest ? [KEY.file(nearest)] : [];
@@ -61,4 +67,9 @@ export function nearestEndingIn(project: Project, tail: string, from: string, ac
 export function foldersAbove(path: string): string[] {
   const folder = posix.dirname(path);
   return folder === "." ? [folder] : [folder, ...foldersAbove(folder)];
+}
+
+/** A name such as `__init__.py` is everywhere, so a search that knows its folder starts from both. */
+function lastTwo(path: string): string {
+  return path.split("/").slice(-2).join("/");
 }
