@@ -9,7 +9,7 @@ import { SourceIndex } from "../../src/source/source-index.ts";
 import { startMcp } from "../support/mcp.ts";
 import { homeEnvironment, scratchFolder, useScratchHome } from "../support/scratch.ts";
 import { type CorpusName, corpusFolder } from "./corpora.ts";
-import { measureCommand, residentBytes, totalBytes } from "./process-memory.ts";
+import { measureCommand, residentBytes, total } from "./process-memory.ts";
 import { median, milliseconds, type Row } from "./report.ts";
 
 const INDEX = [process.execPath, distFile("cli.cjs"), "index"];
@@ -86,9 +86,15 @@ async function compare(name: CorpusName): Promise<Row[]> {
   const hubRow = await askAsTheChecksDo(name, folder, edited);
   for (const copy of [folder, peerFolder]) rmSync(copy, { recursive: true });
 
+  const [cpuMs, peerCpuMs] = [cold, peerCold].map((runs) => median(runs.map((run) => run.cpuMs)));
   const [bytes, peerBytes] = [cold, peerCold].map((runs) => median(runs.map((run) => run.bytes)));
   return [
     fasterRow(`${name}: cold \`pi-hub index\``, coldMs, "init", median(peerCold.map(({ ms }) => ms)), coldTarget),
+    {
+      name: `${name}: its CPU time`,
+      measured: milliseconds(cpuMs),
+      against: `codegraph ${milliseconds(peerCpuMs)}: ${(peerCpuMs / cpuMs).toFixed(1)} x`,
+    },
     {
       name: `${name}: its peak memory, all processes`,
       measured: megabytes(bytes),
@@ -121,7 +127,7 @@ async function askAsTheChecksDo(name: string, root: string, edited: string): Pro
       return { ms: performance.now() - started };
     });
   const importersMs = await time(() => index.importersOf([join(root, edited)]));
-  const bytes = totalBytes(residentBytes(index.pid));
+  const bytes = total(residentBytes(index.pid));
   const changesMs = await time(async () => index.changesSince(await index.markChanges()));
   await index.dispose();
   return {
@@ -146,11 +152,11 @@ async function growth(): Promise<Row[]> {
     );
     await server.close();
     first ??= cold;
-    const [time, memory] = [cold.ms / first.ms, cold.bytes / first.bytes];
+    const [time, memory] = [cold.cpuMs / first.cpuMs, cold.bytes / first.bytes];
     rows.push({
       name: `${size} x django: cold, peak memory, query, write to found`,
       measured: [milliseconds(cold.ms), megabytes(cold.bytes), milliseconds(queryMs), milliseconds(editMs)].join(", "),
-      against: `1 x: time ${time.toFixed(1)}, memory ${memory.toFixed(1)}`,
+      against: `1 x: CPU time ${time.toFixed(1)}, memory ${memory.toFixed(1)}`,
       ...(size > 1 && { target: `at most ${size}`, met: Math.max(time, memory) <= size }),
     });
   }

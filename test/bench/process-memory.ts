@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 
 const SAMPLE_INTERVAL_MS = 20;
+const MS_PER_TICK = 10;
 
 /** The resident bytes of a process and each descendant, now (`VmRSS`) or at their peak (`VmHWM`). Linux only. */
 export function residentBytes(pid: number, field = "VmRSS", found = new Map<number, number>()) {
@@ -18,20 +19,31 @@ export function residentBytes(pid: number, field = "VmRSS", found = new Map<numb
   return found;
 }
 
-export function totalBytes(byProcess: Map<number, number>) {
-  return [...byProcess.values()].reduce((sum, bytes) => sum + bytes, 0);
+export function total(byProcess: Map<number, number>) {
+  return [...byProcess.values()].reduce((sum, value) => sum + value, 0);
 }
 
-/** Runs a command to its end. Its memory is the sum of the peaks of all its processes. */
+/** Runs a command to its end. Its memory is the sum of the peaks of all its processes, and so is its CPU time. */
 export function measureCommand([command, ...args]: string[], cwd: string, env: NodeJS.ProcessEnv) {
   const started = performance.now();
   const child = spawn(command, args, { cwd, env, stdio: "ignore" });
-  const peaks = new Map<number, number>();
-  const sampler = setInterval(() => residentBytes(child.pid, "VmHWM", peaks), SAMPLE_INTERVAL_MS);
-  return new Promise<{ ms: number; bytes: number }>((resolve, reject) => {
+  const [peaks, cpu] = [new Map<number, number>(), new Map<number, number>()];
+  const sampler = setInterval(() => {
+    for (const pid of residentBytes(child.pid, "VmHWM", peaks).keys()) cpu.set(pid, cpuMs(pid) ?? cpu.get(pid) ?? 0);
+  }, SAMPLE_INTERVAL_MS);
+  return new Promise<{ ms: number; cpuMs: number; bytes: number }>((resolve, reject) => {
     child.on("error", reject).on("exit", (code) => {
-      if (code === 0) resolve({ ms: performance.now() - started, bytes: totalBytes(peaks) });
+      if (code === 0) resolve({ ms: performance.now() - started, cpuMs: total(cpu), bytes: total(peaks) });
       else reject(new Error(`${command} ${args.join(" ")} ended with ${code}`));
     });
   }).finally(() => clearInterval(sampler));
+}
+
+function cpuMs(pid: number) {
+  try {
+    const [user, system] = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ").at(-1).split(" ").slice(11);
+    return (Number(user) + Number(system)) * MS_PER_TICK;
+  } catch {
+    return undefined;
+  }
 }
