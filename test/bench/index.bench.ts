@@ -9,7 +9,7 @@ import { SourceIndex } from "../../src/source/source-index.ts";
 import { startMcp } from "../support/mcp.ts";
 import { homeEnvironment, scratchFolder, useScratchHome } from "../support/scratch.ts";
 import { type CorpusName, corpusFolder } from "./corpora.ts";
-import { measureCommand, residentBytes, total } from "./process-memory.ts";
+import { measureCommand, residentBytes, totalBytes } from "./process-memory.ts";
 import { median, milliseconds, type Row } from "./report.ts";
 
 const INDEX = [process.execPath, distFile("cli.cjs"), "index"];
@@ -127,7 +127,7 @@ async function askAsTheChecksDo(name: string, root: string, edited: string): Pro
       return { ms: performance.now() - started };
     });
   const importersMs = await time(() => index.importersOf([join(root, edited)]));
-  const bytes = total(residentBytes(index.pid));
+  const bytes = totalBytes(residentBytes(index.pid));
   const changesMs = await time(async () => index.changesSince(await index.markChanges()));
   await index.dispose();
   return {

@@ -19,8 +19,8 @@ export function residentBytes(pid: number, field = "VmRSS", found = new Map<numb
   return found;
 }
 
-export function total(byProcess: Map<number, number>) {
-  return [...byProcess.values()].reduce((sum, value) => sum + value, 0);
+export function totalBytes(byProcess: Map<number, number>) {
+  return sumOf(byProcess);
 }
 
 /** Runs a command to its end. Its memory is the sum of the peaks of all its processes, and so is its CPU time. */
@@ -33,10 +33,14 @@ export function measureCommand([command, ...args]: string[], cwd: string, env: N
   }, SAMPLE_INTERVAL_MS);
   return new Promise<{ ms: number; cpuMs: number; bytes: number }>((resolve, reject) => {
     child.on("error", reject).on("exit", (code) => {
-      if (code === 0) resolve({ ms: performance.now() - started, cpuMs: total(cpu), bytes: total(peaks) });
+      if (code === 0) resolve({ ms: performance.now() - started, cpuMs: sumOf(cpu), bytes: totalBytes(peaks) });
       else reject(new Error(`${command} ${args.join(" ")} ended with ${code}`));
     });
   }).finally(() => clearInterval(sampler));
+}
+
+function sumOf(byProcess: Map<number, number>) {
+  return [...byProcess.values()].reduce((sum, value) => sum + value, 0);
 }
 
 function cpuMs(pid: number) {
