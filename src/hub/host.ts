@@ -1,5 +1,6 @@
 import type { CheckEditor } from "../checks/lanes/lane.ts";
 import type { Trust } from "../platform/trust.ts";
+import type { NavigationEditor } from "../refactor/navigation/editor.ts";
 
 /** What the hub needs from the process that it runs in: an editor window, or a client that has none. */
 export interface HubHost {
@@ -12,6 +13,7 @@ export interface HubHost {
   rootOf(cwd: string): string | undefined;
   /** Whether a person allows the tools of the project at `root` to run. */
   trustOf(root: string): Trust;
+  navigation?: NavigationEditor;
   editor?: CheckEditor;
   /** Tells the user something that they can act on, such as a bad setting. */
   notify(message: string): void;

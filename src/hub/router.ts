@@ -6,7 +6,9 @@ import { METHODS, type MethodTable } from "../protocol/methods.ts";
 import { refusal } from "../protocol/refusal.ts";
 import { methodNotFound, onEveryRequest } from "../protocol/rpc.ts";
 import { validParams } from "../protocol/validate.ts";
+import { ANALYSIS_HANDLERS } from "./analysis-handlers.ts";
 import { CHECK_HANDLERS } from "./check-handlers.ts";
+import { NAVIGATION_HANDLERS } from "./navigation-handlers.ts";
 import { askingClient, type Client, type HandlersOf } from "./session.ts";
 import { SESSION_HANDLERS } from "./session-handlers.ts";
 import { SOURCE_HANDLERS } from "./source-handlers.ts";
@@ -14,7 +16,13 @@ import { SOURCE_HANDLERS } from "./source-handlers.ts";
 const HELLO_TIMEOUT_MS = 10_000;
 export const MAX_REQUESTS_IN_FLIGHT = 256;
 
-const HANDLERS: HandlersOf<typeof METHODS> = { ...CHECK_HANDLERS, ...SESSION_HANDLERS, ...SOURCE_HANDLERS };
+const HANDLERS: HandlersOf<typeof METHODS> = {
+  ...ANALYSIS_HANDLERS,
+  ...CHECK_HANDLERS,
+  ...NAVIGATION_HANDLERS,
+  ...SESSION_HANDLERS,
+  ...SOURCE_HANDLERS,
+};
 
 export interface Reception {
   /** Throws a refusal if the client is not welcome. */

@@ -1,10 +1,17 @@
 import type { Static } from "typebox";
+import { AnalysisSection } from "./analysis-section.ts";
 import { ChecksSection } from "./checks-section.ts";
 import { IdeSection } from "./ide-section.ts";
 import { IndexSection } from "./index-section.ts";
 import { McpSection } from "./mcp-section.ts";
 
-export const SECTIONS = { ide: IdeSection, checks: ChecksSection, index: IndexSection, mcp: McpSection };
+export const SECTIONS = {
+  ide: IdeSection,
+  checks: ChecksSection,
+  index: IndexSection,
+  analysis: AnalysisSection,
+  mcp: McpSection,
+};
 
 export type SectionName = keyof typeof SECTIONS;
 export type Settings = { [S in SectionName]: Static<(typeof SECTIONS)[S]> };

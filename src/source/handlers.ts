@@ -10,7 +10,7 @@ import { Sightings } from "./answers/sightings.ts";
 import { span } from "./answers/span.ts";
 import { config, indexPath, invalidate, stats, status } from "./answers/status.ts";
 import type { Asker, ChildApi } from "./api.ts";
-import { findSymbol } from "./graph/find-symbol.ts";
+import { GRAPH_ANSWERS } from "./graph/handlers.ts";
 import type { LiveIndex } from "./live-index.ts";
 
 export function childHandlers(index: LiveIndex): Handlers<ChildApi> {
@@ -30,7 +30,12 @@ export function childHandlers(index: LiveIndex): Handlers<ChildApi> {
     "source/invalidate": answering(invalidate),
     "source/stats": answering(stats),
     "source/config": answering(config),
-    "graph/symbol": answering((request, { address, uses }) => findSymbol(request, address, uses)),
+    "graph/symbol": answering(GRAPH_ANSWERS["graph/symbol"]),
+    "graph/justWritten": answering(GRAPH_ANSWERS["graph/justWritten"]),
+    "graph/provided": answering(GRAPH_ANSWERS["graph/provided"]),
+    "graph/byName": answering(GRAPH_ANSWERS["graph/byName"]),
+    "graph/analyse": answering(GRAPH_ANSWERS["graph/analyse"]),
+    "graph/modules": answering(GRAPH_ANSWERS["graph/modules"]),
     async start() {
       await index.sync();
       index.catalog.imports.resolve();

@@ -20,7 +20,7 @@ import type {
   ResultOf,
   SourceApi,
 } from "./api.ts";
-import type { GraphApi } from "./graph/api.ts";
+import type { GraphApi, ModuleGraph } from "./graph/api.ts";
 
 export interface SourceIndexOptions {
   root: string;
@@ -81,6 +81,11 @@ export class SourceIndex {
   ): Promise<GraphApi[M]["result"]> {
     const request = { asker: { cwd, sessionId }, params } as ChildApi[M]["params"];
     return this.#call(method, request, signal) as Promise<GraphApi[M]["result"]>;
+  }
+
+  /** The modules of what is indexed so far, with their imports and cycles. It does not wait for a build. */
+  moduleGraph(signal?: AbortSignal): Promise<ModuleGraph> {
+    return this.graph("graph/modules", {}, { cwd: this.#options.root, sessionId: "" }, signal);
   }
 
   /** What is indexed so far. It does not wait for a build. */

@@ -1,5 +1,7 @@
+import { ANALYSIS_TOOLS } from "./analysis-tools.ts";
 import { diagnostics } from "./diagnostics.ts";
+import { navigate } from "./navigate.ts";
 import { SOURCE_TOOLS } from "./source-tools.ts";
 import type { Tool } from "./tool.ts";
 
-export const TOOLS: Tool[] = [...SOURCE_TOOLS, diagnostics];
+export const TOOLS: Tool[] = [...SOURCE_TOOLS, diagnostics, navigate, ...ANALYSIS_TOOLS];

@@ -8,6 +8,7 @@ import { windowRoot } from "../platform/roots.ts";
 import { agentDir, stateKey } from "../platform/state.ts";
 import { WINDOW_VARIABLE } from "../protocol/lockfile.ts";
 import { warn } from "./messages.ts";
+import { WindowNavigationEditor } from "./navigation/navigation-editor.ts";
 
 export function createWindowHub(editor: CheckEditor): Hub {
   return new Hub({
@@ -20,6 +21,7 @@ export function createWindowHub(editor: CheckEditor): Hub {
     trustOf: () => (vscode.workspace.isTrusted ? "granted" : "refused"),
     editor,
     notify: warn,
+    navigation: new WindowNavigationEditor(),
   });
 }
 

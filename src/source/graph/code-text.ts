@@ -1,4 +1,5 @@
 // Finds names in code without parsing it, so that a search of many files stays quick.
+import type { Lines } from "../lines.ts";
 
 const QUOTED = String.raw`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`;
 const SLASH_COMMENT = String.raw`//.*|/\*[^]*?(?:\*/|(?![^]))`;
@@ -19,7 +20,7 @@ const PROSE: Record<string, RegExp> = {
   ...Object.fromEntries(["go", "rust", "java", "c", "cpp", "csharp", "php"].map((language) => [language, C_LIKE])),
 };
 
-const NAME_PART = /[\p{L}\p{M}\p{N}_$]/u;
+export const NAME_PART = /[\p{L}\p{M}\p{N}_$]/u;
 
 export function isCode(language: string): boolean {
   return language in PROSE;
@@ -42,4 +43,16 @@ export function offsetsOf(name: string, text: string): number[] {
     if (!NAME_PART.test(text.charAt(at - 1)) && !NAME_PART.test(text.charAt(at + name.length))) offsets.push(at);
   }
   return offsets;
+}
+
+/** Whether code in one language can name what is declared in the other. */
+export function areKin(a: string, b: string): boolean {
+  return a === b || (isScript(a) && isScript(b)) || [a, b].every((language) => language === "c" || language === "cpp");
+}
+
+/** The first line of the comments and decorators that stand directly above `line`. */
+export function preambleStart(lines: Lines, line: number): number {
+  let start = line;
+  while (start > 1 && /^\s*(\/\/|\/\*|\*[\s/]|\*$|#[\s[]|#$|@)/.test(lines.line(start - 1))) start--;
+  return start;
 }

@@ -10,6 +10,7 @@ export async function run() {
   const mocha = new Mocha({ ui: "tdd", timeout: 90_000, grep: process.env.TEST_GREP, rootHooks: { afterEach } });
   mocha.suite.emit("pre-require", globalThis, "suites", mocha);
   await import("./mcp.ts");
+  await import("./navigation.ts");
   await import("./selection.ts");
   await import("./sending.ts");
   await import("./checks.ts");
