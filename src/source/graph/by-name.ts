@@ -1,4 +1,5 @@
 // Navigation without types. Imports and scopes narrow a name down, but two things of one name can still be confused.
+import { basename } from "node:path";
 import type { Relation } from "../../protocol/navigation-methods.ts";
 import { listed } from "../answers/page.ts";
 import type { IndexedFile } from "../indexed-file.ts";
@@ -6,6 +7,7 @@ import { ownersOf, type SourceSymbol, TOP_LEVEL } from "../outline.ts";
 import { declarationsOf, type SymbolPlace, subtypesOf } from "../relations/names.ts";
 import { ownName } from "../terms/collect.ts";
 import { areKin, isScript, preambleStart } from "./code-text.ts";
+import { stemOf } from "./entry-points.ts";
 import type { FoundSymbol } from "./find-symbol.ts";
 import { holdsLine, type NamedFile, type Position } from "./named-file.ts";
 import { forEachPaced } from "./pace.ts";
@@ -52,7 +54,8 @@ export class ByName implements Record<Relation, () => Found | Promise<Found>> {
     const own = home.symbols.filter((other) => ownName(other) === name && holdsLine(other, line)).slice(-1);
     const isImported = hasFileScope(symbol.language) && !isMember(home, symbol);
     if (declaration) this.#declarations = own.map((other) => ({ file: home.file, symbol: other }));
-    else this.#declarations = this.#scope ? [] : this.#nearest(this.#declaredName, home.file, isImported);
+    else if (this.#scope || (isImported && this.#comesFromOutside(name))) this.#declarations = [];
+    else this.#declarations = this.#nearest(this.#declaredName, home.file, isImported);
   }
 
   definition(): Found {
@@ -109,6 +112,20 @@ export class ByName implements Record<Relation, () => Found | Promise<Found>> {
       );
     });
     return { spots: this.#spotsOf(found) };
+  }
+
+  /** Whether the import that brings `name` names a package, and none of the project's files that the file imports. */
+  #comesFromOutside(name: string): boolean {
+    const { file, lines } = this.#home;
+    const line = this.#home.mentionsOf(name)[0]?.line ?? 1;
+    const specifier = isScript(file.facts.language)
+      ? /^[^"';]*["']([^"']+)/.exec(lines.text.slice(lines.offsetOf(line)))?.[1]
+      : [...lines.span({ startLine: 1, endLine: line }).matchAll(/^\s*from (\S+) import/gm)].at(-1)?.[1];
+    if (!specifier || specifier.startsWith(".")) return false;
+    const { root, catalog } = this.#reading.request.index;
+    const wordsOf = (path: string): string[] => stemOf(path).split(/[^\p{L}\d_-]+/u);
+    const known = [basename(root), ...catalog.imports.importsOf(file.path)].flatMap(wordsOf);
+    return !known.includes(wordsOf(specifier).at(-1) ?? "");
   }
 
   #descendantsOf(type: SourceSymbol): SymbolPlace[] {
