@@ -1,5 +1,4 @@
 // The entry of dist/mcp-sdk.cjs. The SDK is a bundle of its own, so that no other command pays for loading it.
-export { toNodeHandler } from "@modelcontextprotocol/node";
 export {
   CLIENT_INFO_META_KEY,
   createMcpHandler,
@@ -9,5 +8,10 @@ export {
   ProtocolErrorCode,
   Server,
   validateHostHeader,
+  WebStandardStreamableHTTPServerTransport,
 } from "@modelcontextprotocol/server";
 export { serveStdio } from "@modelcontextprotocol/server/stdio";
+
+/** It brings in Node's `fetch` and HTTP/2, which a stdio server need not wait for. */
+export const loadNodeAdapter = (): Promise<typeof import("@modelcontextprotocol/node")> =>
+  import("@modelcontextprotocol/node");

@@ -43,12 +43,12 @@ export class HttpBinding implements Binding {
   /** A header that names no folder is refused. It never gives way to an earlier binding. */
   async project(): Promise<string | undefined> {
     if (this.header !== undefined) return this.bind(this.header);
-    return this.session.project === undefined ? undefined : projectFolder(this.session.project);
+    return this.session.project === undefined ? undefined : this.#folderOf(this.session.project);
   }
 
   async bind(written: string): Promise<string> {
-    const folder = await projectFolder(written);
-    if (this.header !== undefined && this.header !== written && folder !== (await projectFolder(this.header))) {
+    const folder = await this.#folderOf(written);
+    if (this.header !== undefined && this.header !== written && folder !== (await this.#folderOf(this.header))) {
       throw refusal("invalid_params", `This client's header binds it to ${this.header}, and a header always wins.`);
     }
     await this.shared.sessions.bind(this.session, folder);
@@ -79,6 +79,11 @@ export class HttpBinding implements Binding {
         ? `Call activate_project with the absolute path of yours as project, or send it in the header ${PROJECT_HEADERS[0]}.`
         : `It has no session, so send the absolute path of yours in the header ${PROJECT_HEADERS[0]} with each request.`;
     return refusal("project_binding_required", `This ${this.scope} is bound to no project (-32003). ${hint}`);
+  }
+
+  /** The path of a loaded project is known to be canonical, which saves most calls a trip to the disk. */
+  #folderOf(written: string): string | Promise<string> {
+    return this.shared.projects.isLoaded(written) ? written : projectFolder(written);
   }
 }
 

@@ -17,7 +17,18 @@ type Initialize = Static<typeof Initialize>;
 const Initialize = Type.Object({
   id: Type.Union([Type.String(), Type.Number()]),
   method: Type.Literal("initialize"),
-  params: Type.Object({ clientInfo: ClientInfo, project: Type.Optional(Type.Unknown()) }),
+  params: Type.Object({
+    protocolVersion: Type.String(),
+    capabilities: Type.Object({}),
+    clientInfo: ClientInfo,
+    project: Type.Optional(Type.Unknown()),
+  }),
+});
+
+const Call = Type.Object({
+  id: Type.Unknown(),
+  method: Type.Literal("tools/call"),
+  params: Type.Object({ _meta: Type.Optional(Type.Object({ progressToken: Type.Optional(Type.Unknown()) })) }),
 });
 
 /**
@@ -47,6 +58,9 @@ export class Endpoint {
       if (id !== null && !session) return failure(404, -32001, "Session not found. Initialize a new one.");
       if (session) this.#sessionOf.set(request, session);
       if (session && request.method === "DELETE") return this.#shared.sessions.end(session).then(() => new Response());
+      if (Check(Call, parsedBody) && parsedBody.params._meta?.progressToken === undefined) {
+        return this.#answerInOnePiece(request, parsedBody);
+      }
     }
     return this.#handler.fetch(request, { parsedBody });
   }
@@ -70,6 +84,22 @@ export class Endpoint {
     if (project)
       this.#shared.projects.use(project, undefined, ({ hub }) => hub.call("source/start", {})).catch(() => {});
     return response;
+  }
+
+  /** In the session-based revisions the SDK's handler always streams, which costs both ends more than plain JSON. */
+  async #answerInOnePiece(request: Request, parsedBody: unknown): Promise<Response> {
+    const transport = new (sdk().WebStandardStreamableHTTPServerTransport)({ enableJsonResponse: true });
+    const cancelled = new Promise<Response>((resolve) => {
+      transport.onclose = () => resolve(new Response(null, { status: 202 }));
+    });
+    const server = this.#serverFor(request);
+    await server.connect(transport);
+    request.signal.addEventListener("abort", () => void server.close());
+    try {
+      return await Promise.race([transport.handleRequest(request, { parsedBody }), cancelled]);
+    } finally {
+      void server.close();
+    }
   }
 
   #serverFor(request: Request | undefined): Server {

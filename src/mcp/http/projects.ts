@@ -20,6 +20,10 @@ export class Projects {
     this.#trustedFolder = trustedFolder;
   }
 
+  isLoaded(folder: string): boolean {
+    return this.#loaded.has(folder);
+  }
+
   /** `folder` is canonical. The project stays loaded while `work` runs. */
   async use<T>(folder: string, guest: string | undefined, work: (project: ProjectAccess) => Promise<T>): Promise<T> {
     const loaded = this.#loaded.get(folder) ?? this.#load(folder);

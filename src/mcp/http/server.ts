@@ -37,7 +37,8 @@ export async function serveOverHttp({ folder, trusted, port }: HttpOptions): Pro
   const sessions = new Sessions(settings);
   const projects = new Projects(settings, trusted ? folder : undefined);
   const endpoint = new Endpoint({ sessions, projects, settings, defaultProject: folder });
-  const answer = sdk().toNodeHandler(endpoint, { onerror: complain });
+  const { toNodeHandler } = await sdk().loadNodeAdapter();
+  const answer = toNodeHandler(endpoint, { onerror: complain });
 
   const server = createServer((request, response) => {
     const refused = refusalOf(request, token);

@@ -77,6 +77,8 @@ export async function windowWithSilentServer(root: string) {
       signal.addEventListener("abort", reject);
     });
   const lane = { row: "lsp", name: "silent server", warm: async () => {}, check };
-  await closing(serveFolders([root], { editor: { laneFor: async () => lane, savedAt() {}, isUnsaved: () => false } }));
+  await closing(
+    serveFolders([root], { editor: { laneFor: async () => lane, savedAt() {}, hasUnsavedChanges: () => false } }),
+  );
   return checks;
 }
