@@ -1,27 +1,27 @@
 import { Emitter, type Event } from "vscode-jsonrpc/node";
 import { logEvent } from "../log/log.ts";
 import { remembered } from "../platform/collections.ts";
-import { displayPath } from "../platform/paths.ts";
-import { plural } from "../platform/text.ts";
 import type { Trust } from "../platform/trust.ts";
 import type { Report } from "../protocol/check-methods.ts";
 import { untilAborted } from "../protocol/rpc.ts";
 import { looksSecret } from "../protocol/withhold.ts";
 import type { SettingsStore } from "../settings/store.ts";
 import { Board } from "./board.ts";
-import { type Change, readContent } from "./changes/change.ts";
+import { type Change, MAX_CHANGED_FILES, readContent } from "./changes/change.ts";
 import type { ProjectFiles } from "./changes/disk.ts";
-import { type Author, type Changes, Ledger, MAX_CHANGED_FILES } from "./changes/ledger.ts";
-import { PastContents } from "./changes/past-contents.ts";
+import { type Author, Ledger, type ToolCall } from "./changes/ledger.ts";
 import { Job, type JobOptions, startJobs } from "./job.ts";
 import type { CheckEditor, Lane, LaneContext } from "./lanes/lane.ts";
 import { LanePicker } from "./lanes/lane-picker.ts";
 import { filesToList } from "./listing.ts";
+import { UNWATCHED_NOTE, uncheckedNotes, unsavedNotes } from "./report/notes.ts";
 import type { Outcome } from "./report/outcome.ts";
 import { buildReport, type ReportInput } from "./report/report.ts";
 import { SessionChecks } from "./session-checks.ts";
-import { ShellParser } from "./shell/shell-parser.ts";
 import { Undelivered } from "./undelivered.ts";
+
+/** A baseline may need a tab, so a call that names more files than this goes without for the rest. */
+const MAX_PREPARED_FILES = 20;
 
 export interface ChecksOptions {
   root: string;
@@ -45,11 +45,9 @@ export interface ListingOptions {
 /** What broke in one project. All paths are canonical. */
 export class Checks {
   readonly board = new Board();
+  readonly ledger: Ledger;
   readonly #options: ChecksOptions;
   readonly #picker: LanePicker;
-  readonly #past: PastContents;
-  readonly #ledger: Ledger;
-  readonly #shell = new ShellParser();
   readonly #sessions = new Map<string, SessionChecks>();
   readonly #disposed = new AbortController();
   readonly #reported = new Emitter<{ asker: Asker; report: Report }>();
@@ -60,44 +58,27 @@ export class Checks {
     const { root, settings, editor } = options;
     this.#options = options;
     this.#picker = new LanePicker(root, settings, editor);
-    this.#past = new PastContents(root);
-    const mayRunGit = (): boolean => options.trust() === "granted";
-    this.#ledger = new Ledger({ past: this.#past, mayRunGit, savedAt: (path) => editor?.savedAt(path) });
+    this.ledger = new Ledger({ ...options, savedAt: (path) => editor?.savedAt(path) });
   }
 
   /** Starts the file's checkers in the background. */
   async warm(path: string): Promise<void> {
     const context = this.#context();
     const content = this.#picker.isWanted(path, context.settings) ? readContent(path) : undefined;
-    this.#past.remember(content);
+    this.ledger.past.remember(content);
     if (!content || !context.settings.prewarm) return;
     for (const lane of await this.#allowedLanes(path, context)) {
       lane.warm(path, content, context).catch(() => logEvent("warm_failed", { lane: lane.name }));
     }
   }
 
-  /** Records the state before a tool call. `command` is bash, and with `anyFile` the whole project is watched. */
-  async begin(
-    asker: Asker,
-    call: { id: string; paths: string[]; command?: string; anyFile?: boolean },
-    signal: AbortSignal,
-  ): Promise<void> {
+  /** Records the state before a tool call, and takes the baselines that cannot be worked out later. */
+  async begin(asker: Asker, call: ToolCall, signal: AbortSignal): Promise<void> {
     const context = this.#context();
-    const { bashDetection, waitMs } = context.settings;
-    const patience = AbortSignal.any([signal, AbortSignal.timeout(Math.max(waitMs, 1000))]);
-    const [parsed, mark] = await Promise.all([
-      bashDetection && call.command
-        ? untilAborted(
-            this.#shell.filesWrittenBy(call.command, asker.cwd, AbortSignal.timeout(10_000)),
-            patience,
-          ).catch(() => [])
-        : [],
-      bashDetection && call.anyFile ? context.files.mark(patience).catch(() => undefined) : undefined,
-    ]);
-    const paths = [...call.paths, ...parsed].filter((path) => this.#picker.isWanted(path, context.settings));
-    const files = this.#ledger.begin(asker, call.id, paths, mark, bashDetection && call.anyFile === true);
-    const baselines = [...files].map(async ([path, content]) => {
-      if (!content) return;
+    const patience = AbortSignal.any([signal, AbortSignal.timeout(Math.max(context.settings.waitMs, 1000))]);
+    const named = [...(await this.ledger.begin(asker, call, patience))];
+    const baselines = named.slice(0, MAX_PREPARED_FILES).map(async ([path, content]) => {
+      if (!content || !this.#picker.isWanted(path, context.settings)) return;
       const lanes = await this.#allowedLanes(path, context);
       await Promise.all(lanes.map((lane) => lane.prepare?.(path, content, context)));
     });
@@ -105,29 +86,19 @@ export class Checks {
     await untilAborted(Promise.all(baselines), patience).catch(() => {});
   }
 
-  /** What the tool calls broke, and the news from earlier checks that have ended since. */
-  async afterCalls(
-    asker: Asker,
-    calls: { id: string; paths: string[] }[],
-    canAskTrust: boolean,
-    signal: AbortSignal,
-  ): Promise<Report> {
+  /** What the session's changes broke, up to `calls`, and the news from earlier checks that have ended since. */
+  async afterCalls(asker: Asker, calls: ToolCall[], canAskTrust: boolean, signal: AbortSignal): Promise<Report> {
     const startedAt = performance.now();
     const context = this.#context();
-    const found = await this.#ledger.changesOf(
-      asker,
-      calls,
-      (path) => this.#picker.isWanted(path, context.settings),
-      signal,
-    );
-    const work = await this.#picker.assign(found.changes, context);
+    await Promise.all(calls.map((call) => this.ledger.end(asker, call)));
+    const found = this.ledger.unchecked(asker);
+    const isWanted = (path: string): boolean => this.#picker.isWanted(path, context.settings);
+    const wanted = found.changes.filter(({ path }) => isWanted(path));
+    const paths = [...wanted.map(({ path }) => path), ...found.unread.filter(isWanted)];
+    const changes = paths.length > MAX_CHANGED_FILES ? [] : wanted;
+    const work = await this.#picker.assign(changes, context);
     if (canAskTrust && this.#needsConsent(work)) return this.#askTrust(asker, startedAt);
-    const paths = [...found.changes.map(({ path }) => path), ...found.unread];
-    this.#ledger.end(
-      asker,
-      calls.map(({ id }) => id),
-      paths,
-    );
+    this.ledger.clear(asker);
 
     const waitMs = Math.max(0, context.settings.waitMs - (performance.now() - startedAt));
     const outcomes = await this.#session(asker).check(
@@ -136,7 +107,11 @@ export class Checks {
       waitMs,
       signal,
     );
-    const notes = [...gapNotes(found, asker.cwd), ...this.#unsavedNotes(found.changes, asker.cwd)];
+    const notes = [
+      ...uncheckedNotes(paths.slice(changes.length), asker.cwd),
+      ...(found.isPartial ? [UNWATCHED_NOTE] : []),
+      ...this.#unsavedNotes(changes, asker.cwd),
+    ];
     return this.#report(asker, { occasion: paths.length > 0 ? "change" : "late", outcomes, paths, notes, startedAt });
   }
 
@@ -204,13 +179,13 @@ export class Checks {
   leave(asker: Asker): void {
     this.#sessions.get(asker.id)?.cancel();
     this.#sessions.delete(asker.id);
-    this.#ledger.abandon(asker);
+    this.ledger.abandon(asker);
   }
 
   dispose(): void {
     this.#disposed.abort(new Error("Pi Hub is shutting down"));
     this.#picker.dispose();
-    this.#shell.dispose();
+    this.ledger.dispose();
   }
 
   #context(signal?: AbortSignal): LaneContext {
@@ -256,13 +231,8 @@ export class Checks {
   }
 
   #unsavedNotes(changes: Change[], cwd: string): string[] {
-    const names = changes
-      .filter(({ path }) => this.#options.editor?.hasUnsavedChanges(path))
-      .map(({ path }) => displayPath(cwd, path));
-    if (names.length === 0) return [];
-    return [
-      `The user has unsaved changes to ${names.join(", ")} in the editor. They were left alone and are not in the file on disk.`,
-    ];
+    const paths = changes.map(({ path }) => path).filter((path) => this.#options.editor?.hasUnsavedChanges(path));
+    return unsavedNotes(paths, cwd);
   }
 
   #report(asker: Asker, input: Omit<ReportInput, "cwd" | "alwaysReport" | "maxTokens"> & ListingOptions): Report {
@@ -271,20 +241,4 @@ export class Checks {
     if (report.text || report.fileCount > 0) this.#reported.fire({ asker, report });
     return report;
   }
-}
-
-function gapNotes({ unread, isPartial }: Changes, cwd: string): string[] {
-  const names =
-    unread
-      .slice(0, 5)
-      .map((path) => displayPath(cwd, path))
-      .join(", ") + (unread.length > 5 ? ", …" : "");
-  const why =
-    unread.length > MAX_CHANGED_FILES
-      ? `more than ${MAX_CHANGED_FILES} changed at once; call diagnostics for the files that matter`
-      : "over 4 MiB, or unreadable";
-  return [
-    ...(unread.length > 0 ? [`Not checked: ${plural(unread.length, "changed file")} (${names}), ${why}.`] : []),
-    ...(isPartial ? ["Files that the command changed without naming them were not checked."] : []),
-  ];
 }

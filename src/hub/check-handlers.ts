@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { Asker } from "../checks/checks.ts";
 import { canonicalPath } from "../platform/paths.ts";
 import type { CHECK_METHODS } from "../protocol/check-methods.ts";
-import type { Client, HandlersOf } from "./session.ts";
+import { type Client, type HandlersOf, sessionLabel } from "./session.ts";
 
 export const CHECK_HANDLERS: HandlersOf<typeof CHECK_METHODS> = {
   async "checks/warm"({ path }, { client }) {
@@ -11,6 +11,10 @@ export const CHECK_HANDLERS: HandlersOf<typeof CHECK_METHODS> = {
   },
   async "checks/begin"(call, { client, signal }) {
     await client.project.checks.begin(askerOf(client), { ...call, paths: filesOf(client, call.paths) }, signal);
+    return {};
+  },
+  async "checks/end"({ id, paths }, { client }) {
+    await client.project.checks.ledger.end(askerOf(client), { id, paths: filesOf(client, paths) });
     return {};
   },
   fullCheck({ calls, files, ...options }, { client, signal }) {
@@ -22,11 +26,14 @@ export const CHECK_HANDLERS: HandlersOf<typeof CHECK_METHODS> = {
   "checks/late": ({ mode }, { client, signal }) => client.project.checks.late(askerOf(client), mode, signal),
 };
 
-export function askerOf({ sessionId, parentSessions, cwd }: Client): Asker {
-  return { id: sessionId, parents: parentSessions, cwd };
+export function askerOf(client: Client): Asker {
+  const { sessionId, parentSessions, cwd, activity } = client;
+  // A client that tells of no prompts has all its work under one.
+  const prompt = activity?.prompt ?? { id: "", title: "" };
+  return { id: sessionId, parents: parentSessions, cwd, label: sessionLabel(client), prompt };
 }
 
-function fileOf({ cwd }: Client, path: string): string {
+export function fileOf({ cwd }: Client, path: string): string {
   return canonicalPath(resolve(cwd, path));
 }
 

@@ -1,6 +1,7 @@
 import type { CheckEditor } from "../checks/lanes/lane.ts";
 import type { Trust } from "../platform/trust.ts";
 import type { NavigationEditor } from "../refactor/navigation/editor.ts";
+import type { ReviewEditor } from "../review/approval.ts";
 
 /** What the hub needs from the process that it runs in: an editor window, or a client that has none. */
 export interface HubHost {
@@ -15,6 +16,7 @@ export interface HubHost {
   trustOf(root: string): Trust;
   navigation?: NavigationEditor;
   editor?: CheckEditor;
+  reviewEditor?: ReviewEditor;
   /** Tells the user something that they can act on, such as a bad setting. */
   notify(message: string): void;
 }

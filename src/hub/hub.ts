@@ -4,7 +4,7 @@ import { VERSION } from "../install.ts";
 import { logEvent } from "../log/log.ts";
 import { remembered } from "../platform/collections.ts";
 import { canonicalPath } from "../platform/paths.ts";
-import { type Hello, type HelloResult, PROTOCOL_VERSION } from "../protocol/ide.ts";
+import { type Hello, type HelloResult, PROTOCOL_VERSION, type SessionInfo } from "../protocol/ide.ts";
 import { METHODS } from "../protocol/methods.ts";
 import { refusal } from "../protocol/refusal.ts";
 import { askerOf } from "./check-handlers.ts";
@@ -23,6 +23,11 @@ export class Hub {
   readonly #projects = new Map<string, Project>();
   readonly #joined = new Emitter<Client>();
   readonly #clientsChanged = new Emitter<void>();
+  readonly #activityChanged = new Emitter<void>();
+  readonly #workChanged = new Emitter<void>();
+  readonly onActivityChange: Event<void> = this.#activityChanged.event;
+  /** In any project, the changes to review or the problems that they brought. */
+  readonly onWorkChange: Event<void> = this.#workChanged.event;
   readonly onJoin: Event<Client> = this.#joined.event;
   readonly onClientsChange: Event<void> = this.#clientsChanged.event;
 
@@ -46,17 +51,19 @@ export class Hub {
   }
 
   project(root: string): Project {
-    return remembered(this.#projects, root, () => new Project(root, this.host));
+    return remembered(this.#projects, root, () => {
+      const project = new Project(root, this.host);
+      for (const event of [project.review.onChange, project.checks.board.onChange])
+        event(() => this.#workChanged.fire());
+      return project;
+    });
   }
 
   /** Serves a connection that is not yet listening. */
   accept(connection: MessageConnection): void {
     route(connection, {
       admit: (hello) => this.#admit(connection, hello),
-      rename: ({ sessionId }, name) => {
-        for (const client of this.#clients) if (client.sessionId === sessionId) client.sessionName = name;
-        this.#clientsChanged.fire();
-      },
+      update: (client, info) => this.#update(client, info),
     });
   }
 
@@ -88,6 +95,7 @@ export class Hub {
       sessionId: hello.session.id,
       parentSessions: hello.session.parents ?? [],
       sessionName: hello.session.name,
+      activity: hello.session.activity,
       program: hello.client,
       subscriptions: new Set(hello.connection.subscriptions),
       cwd,
@@ -104,6 +112,14 @@ export class Hub {
     const ide = { name: this.host.name, version: this.host.version };
     const capabilities = { hub: VERSION, root, methods: Object.keys(METHODS) };
     return { client, result: { version: PROTOCOL_VERSION, ide, capabilities } };
+  }
+
+  #update({ sessionId }: Client, { name, activity }: SessionInfo): void {
+    const own = this.clients.filter((client) => client.sessionId === sessionId);
+    const isRenamed = own.some(({ sessionName }) => sessionName !== name);
+    for (const client of own) Object.assign(client, { sessionName: name, activity: activity ?? client.activity });
+    if (isRenamed) this.#clientsChanged.fire();
+    this.#activityChanged.fire();
   }
 
   #leave(client: Client): void {

@@ -1,6 +1,9 @@
+import { MAX_CHANGED_FILES } from "../checks/changes/change.ts";
 import { Checks } from "../checks/checks.ts";
+import { errorMessage } from "../platform/text.ts";
 import { Analyses } from "../refactor/analysis/analyses.ts";
 import { Navigator } from "../refactor/navigation/navigator.ts";
+import { Review } from "../review/review.ts";
 import { SettingsStore } from "../settings/store.ts";
 import { SourceIndex } from "../source/source-index.ts";
 import type { HubHost } from "./host.ts";
@@ -14,6 +17,7 @@ export class Project {
   readonly navigator: Navigator;
   readonly analyses: Analyses;
   readonly checks: Checks;
+  readonly review: Review;
 
   constructor(root: string, host: HubHost) {
     this.root = root;
@@ -29,10 +33,18 @@ export class Project {
       editor: host.editor,
       trust: () => host.trustOf(root),
     });
+    this.review = new Review(root, (path) => host.editor?.hasUnsavedChanges(path) === true);
+    this.checks.ledger.onChanges(({ author: { id, label, prompt }, changes, unread }) => {
+      const listed = unread.slice(0, MAX_CHANGED_FILES).map((path) => ({ path, before: undefined, after: undefined }));
+      if (changes.length + listed.length === 0) return;
+      this.review.record({ session: id, label, prompt }, [...changes, ...listed]).catch((error) => {
+        host.notify(`A change of the agent's was not recorded, and cannot be undone: ${errorMessage(error)}`);
+      });
+    });
   }
 
   async dispose(): Promise<void> {
     this.checks.dispose();
-    await this.index.dispose();
+    await Promise.all([this.review.settled(), this.index.dispose()]);
   }
 }

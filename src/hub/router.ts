@@ -9,6 +9,7 @@ import { validParams } from "../protocol/validate.ts";
 import { ANALYSIS_HANDLERS } from "./analysis-handlers.ts";
 import { CHECK_HANDLERS } from "./check-handlers.ts";
 import { NAVIGATION_HANDLERS } from "./navigation-handlers.ts";
+import { REVIEW_HANDLERS } from "./review-handlers.ts";
 import { askingClient, type Client, type HandlersOf } from "./session.ts";
 import { SESSION_HANDLERS } from "./session-handlers.ts";
 import { SOURCE_HANDLERS } from "./source-handlers.ts";
@@ -20,6 +21,7 @@ const HANDLERS: HandlersOf<typeof METHODS> = {
   ...ANALYSIS_HANDLERS,
   ...CHECK_HANDLERS,
   ...NAVIGATION_HANDLERS,
+  ...REVIEW_HANDLERS,
   ...SESSION_HANDLERS,
   ...SOURCE_HANDLERS,
 };
@@ -27,7 +29,7 @@ const HANDLERS: HandlersOf<typeof METHODS> = {
 export interface Reception {
   /** Throws a refusal if the client is not welcome. */
   admit(hello: Hello): { client: Client; result: HelloResult };
-  rename(client: Client, name: string | undefined): void;
+  update(client: Client, info: SessionInfo): void;
 }
 
 /** Answers one connection: a hello first, then the method table. */
@@ -60,7 +62,7 @@ export function route(connection: MessageConnection, reception: Reception): void
 
   connection.onNotification((method, params = {}) => {
     if (!client) connection.dispose();
-    else if (method === "session_info_changed" && Check(SessionInfo, params)) reception.rename(client, params.name);
+    else if (method === "session_info_changed" && Check(SessionInfo, params)) reception.update(client, params);
   });
   connection.listen();
 }

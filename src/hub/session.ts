@@ -1,6 +1,6 @@
 import type { MessageConnection } from "vscode-jsonrpc/node";
 import { remembered } from "../platform/collections.ts";
-import type { Hello } from "../protocol/ide.ts";
+import type { Activity, Hello } from "../protocol/ide.ts";
 import type { ApiOf, MethodTable } from "../protocol/methods.ts";
 import { GUEST_PARAM } from "../protocol/session-methods.ts";
 import type { Hub } from "./hub.ts";
@@ -13,6 +13,7 @@ export interface Client {
   readonly sessionId: string;
   readonly parentSessions: readonly string[];
   sessionName: string | undefined;
+  activity: Activity | undefined;
   readonly program: Hello["client"];
   readonly subscriptions: ReadonlySet<string>;
   /** Canonical. Paths in its requests, and in text for its model, are relative to this. */

@@ -3,6 +3,8 @@ import { holdOwnCopy } from "../platform/copies.ts";
 import { registerChecks } from "./checks/hooks.ts";
 import { registerPromptContext } from "./context/prompt-context.ts";
 import { registerIdeCommand } from "./ide/command.ts";
+import { registerApproval } from "./review/approval.ts";
+import { registerHistory } from "./review/history.ts";
 import { PiSession } from "./session.ts";
 import { registerSourcelensCommand } from "./sourcelens-command.ts";
 import { registerTools } from "./tools.ts";
@@ -32,6 +34,9 @@ export default function piHub(pi: ExtensionAPI): void {
     await ending?.close();
   });
   registerPromptContext(pi, () => session);
+  // In this order: a change is recorded under its prompt, and only once it is approved.
+  registerHistory(pi, started);
+  registerApproval(pi, started);
   registerChecks(pi, started, (name) => ownTools?.has(name) === true);
   registerIdeCommand(pi, started);
   registerSourcelensCommand(pi, () => started().hub);

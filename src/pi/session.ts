@@ -49,6 +49,7 @@ export class PiSession {
       onNotice: (message) => this.tell(message),
       onNotification: (method, params) => this.#showRaw(method, params),
     });
+    this.hub.report({ isWorking: !ctx.isIdle() });
     this.#changed();
   }
 

@@ -2,6 +2,7 @@ import { type Static, Type } from "typebox";
 import { Finding } from "./findings.ts";
 
 const Paths = Type.Array(Type.String({ minLength: 1 }), { maxItems: 10_000 });
+const EndedCall = Type.Object({ id: Type.String(), paths: Type.Optional(Paths) });
 const Nothing = Type.Object({});
 
 export const CHECK_ROWS = ["lsp", "prettier", "linters", "tsc"] as const;
@@ -60,10 +61,12 @@ export const CHECK_METHODS = {
     }),
     result: Nothing,
   },
+  /** Records what a tool call changed, when its check has to wait for other calls. */
+  "checks/end": { params: EndedCall, result: Nothing },
   /** With `calls`, what those tool calls broke. Without, every problem in `files`, or in the project. */
   fullCheck: {
     params: Type.Object({
-      calls: Type.Optional(Type.Array(Type.Object({ id: Type.String(), paths: Type.Optional(Paths) }))),
+      calls: Type.Optional(Type.Array(EndedCall)),
       files: Type.Optional(Paths),
       canAskTrust: Type.Optional(Type.Boolean()),
       maxFindings: Type.Optional(Type.Integer({ minimum: 1, maximum: 50_000 })),

@@ -5,7 +5,7 @@ import { VERSION } from "../install.ts";
 import { logEvent } from "../log/log.ts";
 import { agentDir } from "../platform/state.ts";
 import { isTrustedByEnvironment } from "../platform/trust.ts";
-import { type Hello, OWN_CLIENT, PROTOCOL_VERSION } from "./ide.ts";
+import { type Activity, type Hello, OWN_CLIENT, PROTOCOL_VERSION } from "./ide.ts";
 import { lockFolder } from "./lockfile.ts";
 import type { HubApi } from "./methods.ts";
 import { type HubLauncher, launchHubChild, OwnHub } from "./own-hub.ts";
@@ -84,7 +84,15 @@ export class HubClient implements Caller<HubApi> {
 
   rename(name: string | undefined): void {
     this.#session = { ...this.#session, name };
-    if (this.link.window) notify(this.link.window.connection, "session_info_changed", { name });
+    if (this.link.window) this.#sendSessionInfo(this.link.window.connection);
+  }
+
+  /** Tells the hub what the session is doing. It starts none for that. */
+  report(activity: Activity): void {
+    this.#session = { ...this.#session, activity: { ...this.#session.activity, ...activity } };
+    if (this.link.window?.info.capabilities?.hub) this.#sendSessionInfo(this.link.window.connection);
+    if (this.#ownHub?.running)
+      this.#ownHub.use(async (connection) => this.#sendSessionInfo(connection)).catch(() => {});
   }
 
   /** Resolves once a hub of our own, if there is one, has ended. */
@@ -93,6 +101,11 @@ export class HubClient implements Caller<HubApi> {
     this.#grace?.end();
     this.link.close();
     await this.#ownHub?.stop();
+  }
+
+  #sendSessionInfo(connection: MessageConnection): void {
+    const { name, activity } = this.#session;
+    notify(connection, "session_info_changed", { name, activity });
   }
 
   #hello(subscriptions?: string[]): Hello {
@@ -107,7 +120,11 @@ export class HubClient implements Caller<HubApi> {
 
   #onWindow(window: Window | undefined, lost: boolean): void {
     this.#grace?.end();
-    if (window?.info.capabilities?.hub) this.#ownHub?.retire();
+    if (window?.info.capabilities?.hub) {
+      this.#ownHub?.retire();
+      // It may have changed while the hello was on its way.
+      this.#sendSessionInfo(window.connection);
+    }
     if (lost && !this.#ownHub?.running) this.#startGrace();
     this.#options.onWindow?.(window);
   }

@@ -79,12 +79,26 @@ export const IdeEvent = Type.Union([Reference, Problems]);
 
 export const EVENT_TYPES: IdeEvent["type"][] = ["selection", "mention", "diagnostics"];
 
+/** Ours: what a session is doing. */
+export type Activity = Static<typeof Activity>;
+const Activity = Type.Object({
+  isWorking: Type.Optional(Type.Boolean()),
+  prompt: Type.Optional(Type.Object({ id: Type.String({ maxLength: 200 }), title: Type.String({ maxLength: 200 }) })),
+});
+
+export type SessionInfo = Static<typeof SessionInfo>;
+export const SessionInfo = Type.Object({ name: OptionalText, activity: Type.Optional(Activity) });
+
 export type Hello = Static<typeof Hello>;
 export const Hello = Type.Object({
   version: Type.Number(),
   client: Type.Object({ name: Type.String(), pid: Type.Number(), version: OptionalText, mode: OptionalText }),
   /** `parents` is ours: the sessions that started this one, if it is a child agent. */
-  session: Type.Object({ id: Type.String(), name: OptionalText, parents: Type.Optional(Type.Array(Type.String())) }),
+  session: Type.Object({
+    id: Type.String(),
+    ...SessionInfo.properties,
+    parents: Type.Optional(Type.Array(Type.String())),
+  }),
   connection: Type.Object({ id: Type.String(), subscriptions: Type.Optional(Type.Array(Type.String())) }),
   workspace: Type.String(),
 });
@@ -98,8 +112,6 @@ export const HelloResult = Type.Object({
     Type.Object({ hub: OptionalText, root: OptionalText, methods: Type.Optional(Type.Array(Type.String())) }),
   ),
 });
-
-export const SessionInfo = Type.Object({ name: OptionalText });
 
 export const Notice = Type.Object({ message: Type.String() });
 

@@ -10,6 +10,7 @@ const RPC_CODES = {
   not_found: -32007,
   limit_exceeded: -32008,
   unavailable: -32009,
+  rejected: -32019,
 } as const;
 
 export type RefusalCode = keyof typeof RPC_CODES;

@@ -4,12 +4,14 @@ import { ChecksSection } from "./checks-section.ts";
 import { IdeSection } from "./ide-section.ts";
 import { IndexSection } from "./index-section.ts";
 import { McpSection } from "./mcp-section.ts";
+import { ReviewSection } from "./review-section.ts";
 
 export const SECTIONS = {
   ide: IdeSection,
   checks: ChecksSection,
   index: IndexSection,
   analysis: AnalysisSection,
+  review: ReviewSection,
   mcp: McpSection,
 };
 

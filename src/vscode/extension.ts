@@ -9,6 +9,9 @@ import { copyConfiguration } from "./mcp/configuration.ts";
 import { offerToEditorAgents } from "./mcp/provider.ts";
 import { registerPanel } from "./panel/panel.ts";
 import { registerWithPi } from "./registration/auto-register.ts";
+import { Approvals } from "./review/approvals.ts";
+import { registerReview } from "./review/review-ui.ts";
+import { Snapshots } from "./review/snapshots.ts";
 import { registerStatusBar } from "./status-bar.ts";
 import { startPi } from "./terminal.ts";
 import { createWindowHub, serveWindow, windowKey } from "./window-hub.ts";
@@ -20,11 +23,15 @@ let stop: (() => Promise<unknown>) | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const editor = new WindowCheckEditor();
-  const hub = createWindowHub(editor);
+  const snapshots = new Snapshots();
+  const approvals = new Approvals(snapshots);
+  const hub = createWindowHub(editor, approvals);
   const feed = new SelectionFeed(hub);
   const tracker = new SelectionTracker(feed, (uri) => editor.tabs.has(uri));
   context.subscriptions.push(
     tracker,
+    snapshots,
+    approvals,
     registerSendCommands(hub, tracker),
     registerStatusBar(hub, feed, context.workspaceState),
     registerPanel(hub, context.extensionUri),
@@ -38,6 +45,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const registration = registerWithPi(context.extensionPath);
   context.subscriptions.push(
     registration,
+    registerReview(hub, snapshots, context.extensionUri),
     vscode.commands.registerCommand("piHub.copyMcpConfiguration", () => copyConfiguration(registration.repair)),
   );
 }

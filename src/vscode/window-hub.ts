@@ -7,10 +7,11 @@ import { canonicalPath } from "../platform/paths.ts";
 import { windowRoot } from "../platform/roots.ts";
 import { agentDir, stateKey } from "../platform/state.ts";
 import { WINDOW_VARIABLE } from "../protocol/lockfile.ts";
+import type { ReviewEditor } from "../review/approval.ts";
 import { warn } from "./messages.ts";
 import { WindowNavigationEditor } from "./navigation/navigation-editor.ts";
 
-export function createWindowHub(editor: CheckEditor): Hub {
+export function createWindowHub(editor: CheckEditor, reviewEditor: ReviewEditor): Hub {
   return new Hub({
     name: vscode.env.appName,
     version: vscode.version,
@@ -20,6 +21,7 @@ export function createWindowHub(editor: CheckEditor): Hub {
     // The editor does its own asking.
     trustOf: () => (vscode.workspace.isTrusted ? "granted" : "refused"),
     editor,
+    reviewEditor,
     notify: warn,
     navigation: new WindowNavigationEditor(),
   });

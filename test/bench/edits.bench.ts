@@ -5,7 +5,7 @@ import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { npmPackages } from "../../scripts/toolbox.mjs";
 import { read, ScriptedModel, textOf } from "../support/model.ts";
-import { RpcPi } from "../support/pi.ts";
+import { RpcPi, THIS_PACKAGE } from "../support/pi.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { lockfilesIn } from "../support/wire.ts";
 import { openWorkbench } from "../support/workbench.ts";
@@ -39,6 +39,7 @@ export async function run(): Promise<Row[]> {
   });
   return [
     versus("rxjs, an edit inside a function body", "body", 20),
+    { name: "the same edits with no check at all", measured: milliseconds(ours.unchecked) },
     versus("rxjs, a signature change with eight importers", "signature", 5),
     { name: "type errors in those bodies that were told", measured: ours.caught, against: `code-lens ${peer.caught}` },
     {
@@ -174,7 +175,7 @@ async function coldTsc() {
 async function inEditor<T>(
   cwd: string,
   openFile: string,
-  work: (start: () => Promise<RpcPi>, model: ScriptedModel, hostPid: number) => Promise<T>,
+  work: (start: (args?: string[]) => Promise<RpcPi>, model: ScriptedModel, hostPid: number) => Promise<T>,
 ) {
   const home = scratchFolder();
   const model = await ScriptedModel.serve(home);
@@ -183,9 +184,10 @@ async function inEditor<T>(
   try {
     await workbench.openFile(openFile);
     await sleep(2 * READING_MS);
-    const start = async () => {
-      pi = await RpcPi.start({ cwd, home });
-      await pi.untilStatus(/● IDE/);
+    const start = async (args = THIS_PACKAGE) => {
+      await pi?.close();
+      pi = await RpcPi.start({ cwd, home, args });
+      if (args === THIS_PACKAGE) await pi.untilStatus(/● IDE/);
       return pi;
     };
     return await work(start, model, lockfilesIn(home)[0].pid);
@@ -199,6 +201,12 @@ async function inEditor<T>(
 
 function onRxjs() {
   return inEditor(rxjsProject(), "src/internal/Observable.ts", async (start, model, hostPid) => {
+    // The editor's own tsserver grows with edits too, so the same ones are first made by a Pi without Pi Hub.
+    const unchecked = await play(
+      await start(["--no-extensions"]),
+      model,
+      repeat([...RXJS_BODY_EDITS.flat(), ...RXJS_SIGNATURE_EDIT], 5),
+    );
     const before = residentBytes(hostPid);
     const times = await rxjsEdits(await start(), model, 5);
     const after = residentBytes(hostPid);
@@ -211,7 +219,12 @@ function onRxjs() {
           megabytes(bytes),
           readFileSync(`/proc/${pid}/cmdline`, "utf8").slice(0, 260),
         );
-    return { ...times, indexBytes, checkBytes: totalBytes(after) - totalBytes(before) - indexBytes };
+    return {
+      ...times,
+      unchecked: median(unchecked.map(({ ms }) => ms)),
+      indexBytes,
+      checkBytes: totalBytes(after) - totalBytes(before) - indexBytes,
+    };
   });
 }
 

@@ -36,7 +36,7 @@ suite("the main job", function () {
     });
   });
   teardown(async function () {
-    await workbench.screenshot(this.currentTest.title.replace(/\W+/g, "-").slice(0, 40));
+    await workbench.screenshot(this.currentTest.title);
   });
   suiteTeardown(async () => {
     await workbench?.close();
@@ -57,7 +57,7 @@ suite("the main job", function () {
     await workbench.widenPanel(330);
     await untilTerminal("@src/cart.ts#13-16");
     await untilTerminal(/● IDE/);
-    await workbench.statusItem.getByText("Pi: 1 connected").waitFor();
+    await workbench.statusItem.getByText("Pi: waiting").waitFor();
   });
 
   test("Alt+Shift+D adds the problems, and both reach the model with the prompt", async () => {
@@ -152,7 +152,7 @@ suite("the main job", function () {
         ),
       60_000,
     );
-    await workbench.statusItem.getByText("Pi: 2 connected").waitFor();
+    await workbench.statusItem.getByText("Pi: 2 waiting").waitFor();
     await pi.untilStatus(/● IDE/);
   });
 });

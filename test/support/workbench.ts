@@ -133,8 +133,8 @@ export class Workbench {
 
   /** Saves a picture if TEST_SCREENSHOTS names a folder. */
   async screenshot(name: string) {
-    if (process.env.TEST_SCREENSHOTS)
-      await this.page.screenshot({ path: join(process.env.TEST_SCREENSHOTS, `${name}.png`) });
+    const folder = process.env.TEST_SCREENSHOTS;
+    if (folder) await this.page.screenshot({ path: join(folder, `${name.replace(/\W+/g, "-").slice(0, 40)}.png`) });
   }
 
   async #quickInput(text: string) {

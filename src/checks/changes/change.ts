@@ -4,10 +4,14 @@ import { contentHash, decodeText } from "../../platform/text.ts";
 /** Larger files are not checked. */
 export const MAX_CHECKED_BYTES = 4 * 1024 * 1024;
 
+/** More changed files than this are counted and not checked. */
+export const MAX_CHANGED_FILES = 200;
+
 export interface Content {
   bytes: Uint8Array;
   text: string;
   hash: string;
+  mode?: number;
 }
 
 /** What happened to one file. `null` is a file that does not exist, and an `undefined` past is one not known. */
@@ -26,7 +30,9 @@ export function readContent(path: string): Content | null | undefined {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) return null;
-    return stats.isFile() && stats.size <= MAX_CHECKED_BYTES ? contentOf(readFileSync(path)) : undefined;
+    return stats.isFile() && stats.size <= MAX_CHECKED_BYTES
+      ? { ...contentOf(readFileSync(path)), mode: stats.mode }
+      : undefined;
   } catch {
     return undefined;
   }

@@ -1,131 +1,236 @@
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
+import { Emitter, type Event } from "vscode-jsonrpc/node";
+import { isWithin } from "../../platform/paths.ts";
+import type { Trust } from "../../platform/trust.ts";
+import { untilAborted } from "../../protocol/rpc.ts";
+import type { SettingsStore } from "../../settings/store.ts";
 import type { DiskChange } from "../../source/api.ts";
-import { type Change, type Content, hashOf, readContent } from "./change.ts";
-import type { DiskMark } from "./disk.ts";
-import type { PastContents } from "./past-contents.ts";
+import { ShellParser } from "../shell/shell-parser.ts";
+import { type Change, type Content, hashOf, MAX_CHANGED_FILES, mergeChanges, readContent } from "./change.ts";
+import type { DiskMark, ProjectFiles } from "./disk.ts";
+import { PastContents } from "./past-contents.ts";
 
-/** More changed files than this are counted and not checked. */
-export const MAX_CHANGED_FILES = 200;
+/** Of a call that names more files than this, such as by a glob, the rest are found on disk or not at all. */
+const MAX_NAMED_FILES = 2000;
+const SHELL_PARSE_TIMEOUT_MS = 10_000;
 
 /** A session, and the sessions that started it. A child agent's work is its parent's too. */
 export interface Author {
   id: string;
   parents: readonly string[];
+  label: string;
+  /** The user's request that it is working on. */
+  prompt: { id: string; title: string };
 }
+
+/** A tool call. `command` is bash, and with `anyFile` it may change files that it does not name. */
+export interface ToolCall {
+  id: string;
+  paths: string[];
+  command?: string;
+  anyFile?: boolean;
+}
+
+type Contents = Map<string, Content | null | undefined>;
 
 interface Call {
   author: Author;
   startedAt: number;
   endedAt?: number;
   /** The files that the call names, as they were. Once it has ended, the files that it changed, without content. */
-  files: Map<string, Content | null | undefined>;
-  mark: DiskMark | undefined;
-  /** It may change files that it does not name. */
+  files: Contents;
+  /** Other files, as the session's other calls have left them while this one ran. */
+  changedMeanwhile: Contents;
   anyFile: boolean;
+  mark: DiskMark | undefined;
 }
 
 export interface Changes {
   changes: Change[];
-  /** Files that changed but cannot be read, or all of them if they are too many. */
+  /** Files that changed but cannot be read, or are too many to read. */
   unread: string[];
-  /** A call may have changed more files than are known, because the disk was not being watched. */
+  /** More files may have changed than are known, because the disk was not being watched. */
   isPartial: boolean;
 }
 
 export interface LedgerOptions {
-  past: PastContents;
-  mayRunGit(): boolean;
+  root: string;
+  settings: SettingsStore;
+  files: ProjectFiles;
+  trust(): Trust;
   /** When the user last saved the file in the editor, on the clock of `performance.now`. */
   savedAt(path: string): number | undefined;
 }
 
+const NO_CHANGES: Changes = { changes: [], unread: [], isPartial: false };
+
 /** Works out which files each tool call changed, and from what, without crediting it with anybody else's work. */
 export class Ledger {
+  readonly past: PastContents;
   readonly #options: LedgerOptions;
+  readonly #shell = new ShellParser();
   readonly #calls = new LRUCache<string, Call>({ max: 1000 });
+  readonly #unchecked = new Map<string, Changes>();
+  readonly #inTurn = pLimit(1);
+  readonly #changed = new Emitter<Changes & { author: Author }>();
+  /** Fires once for each change, for the session whose own call made it. */
+  readonly onChanges: Event<Changes & { author: Author }> = this.#changed.event;
 
   constructor(options: LedgerOptions) {
     this.#options = options;
+    this.past = new PastContents(options.root);
   }
 
-  /** Returns the named files as they are now. */
-  begin(author: Author, id: string, paths: string[], mark: DiskMark | undefined, anyFile: boolean): Call["files"] {
-    const files = new Map(paths.slice(0, MAX_CHANGED_FILES + 1).map((path) => [path, readContent(path)]));
-    this.#calls.set(callKey(author, id), { author, startedAt: performance.now(), files, mark, anyFile });
-    return files;
+  /** Returns the named files as they are now. What is not known when `patience` ends is done without. */
+  async begin(author: Author & { cwd: string }, call: ToolCall, patience: AbortSignal): Promise<Contents> {
+    const { root, settings, files } = this.#options;
+    const anyFile = call.anyFile === true && settings.current.checks.bashDetection;
+    // A parser that is still starting is left to finish, so that it is there for the next command.
+    const parsing =
+      anyFile &&
+      call.command &&
+      this.#shell.filesWrittenBy(call.command, author.cwd, AbortSignal.timeout(SHELL_PARSE_TIMEOUT_MS));
+    const [parsed, mark] = await Promise.all([
+      parsing ? untilAborted(parsing, patience).catch(() => []) : [],
+      anyFile ? files.mark(patience) : undefined,
+    ]);
+    const named = [...call.paths, ...parsed].filter((path) => isWithin(root, path)).slice(0, MAX_NAMED_FILES);
+    const contents = new Map(named.map((path) => [path, readContent(path)]));
+    this.#calls.set(callKey(author, call.id), {
+      author,
+      startedAt: performance.now(),
+      files: contents,
+      changedMeanwhile: new Map(),
+      anyFile,
+      mark,
+    });
+    return new Map(contents);
   }
 
-  /** What `calls` changed. A call that this hub did not see begin counts by its paths, with an unknown past. */
-  async changesOf(
-    author: Author,
-    calls: { id: string; paths: string[] }[],
-    wanted: (path: string) => boolean,
-    signal: AbortSignal,
-  ): Promise<Changes> {
-    const named = new Map<string, Content | null | undefined>();
-    const found = new Map<string, DiskChange>();
-    let isPartial = false;
-    for (const { id, paths } of calls) {
-      const call = this.#calls.get(callKey(author, id));
-      for (const [path, before] of call?.files ?? paths.map((path) => [path, undefined] as const)) {
-        if (!named.has(path)) named.set(path, before);
+  /** Notes what a call changed, if that is not done yet. One that began in another hub counts by its paths. */
+  end(author: Author, { id, paths }: ToolCall): Promise<void> {
+    return this.#inTurn(async () => {
+      const unknown = paths
+        .filter((path) => isWithin(this.#options.root, path))
+        .map((path) => [path, undefined] as const);
+      const call: Call = this.#calls.get(callKey(author, id)) ?? {
+        author,
+        startedAt: performance.now(),
+        files: new Map(unknown),
+        changedMeanwhile: new Map(),
+        anyFile: false,
+        mark: undefined,
+      };
+      if (call.endedAt !== undefined) return;
+      const others = [...this.#calls.values()].filter(
+        (other) => other !== call && (other.endedAt ?? Infinity) > call.startedAt,
+      );
+      const found = await this.#changesOf(call, others);
+      const changed = [...found.changes.map(({ path }) => path), ...found.unread];
+      const files = new Map(changed.map((path) => [path, undefined]));
+      this.#calls.set(callKey(author, id), {
+        ...call,
+        endedAt: performance.now(),
+        files,
+        changedMeanwhile: new Map(),
+        mark: undefined,
+      });
+
+      // The session's calls that are still running must not count these changes again.
+      for (const open of others.filter((other) => other.author.id === author.id && other.endedAt === undefined)) {
+        for (const { path, after } of found.changes)
+          (open.files.has(path) ? open.files : open.changedMeanwhile).set(path, after);
       }
-      const onDisk = await call?.mark?.changesSince(signal);
-      if (call?.anyFile && !onDisk && (call.files.size > 0 || call.mark)) isPartial = true;
-      for (const change of call && onDisk ? this.#ownPart(call, onDisk) : []) {
-        if (!found.has(change.path)) found.set(change.path, change);
-      }
-    }
-    const paths = [...new Set([...named.keys(), ...found.keys()])].filter(wanted);
-    if (paths.length > MAX_CHANGED_FILES) return { changes: [], unread: paths, isPartial };
-
-    const few = pLimit(4);
-    const befores = await Promise.all(
-      paths.map((path) => (named.has(path) ? named.get(path) : few(() => this.#pastOf(found.get(path))))),
-    );
-    const result: Changes = { changes: [], unread: [], isPartial };
-    for (const [index, path] of paths.entries()) {
-      const [before, after] = [befores[index], readContent(path)];
-      this.#options.past.remember(after);
-      if (after === undefined) result.unread.push(...(before === undefined && !found.has(path) ? [] : [path]));
-      else if (hashOf(before) !== hashOf(after)) result.changes.push({ path, before, after });
-    }
-    return result;
+      const owed = this.#unchecked.get(author.id) ?? NO_CHANGES;
+      this.#unchecked.set(author.id, {
+        changes: mergeChanges(owed.changes, found.changes),
+        unread: [...new Set([...owed.unread, ...found.unread])],
+        isPartial: owed.isPartial || found.isPartial,
+      });
+      const isChilds = (path: string): boolean =>
+        others.some((other) => other.author.parents.includes(author.id) && other.files.has(path));
+      this.#changed.fire({ ...found, author, changes: found.changes.filter(({ path }) => !isChilds(path)) });
+    });
   }
 
-  /** Ends the calls, remembering only which files they changed. */
-  end(author: Author, ids: string[], changed: string[]): void {
-    const files = new Map(changed.map((path) => [path, undefined]));
-    for (const id of ids) {
-      const call = this.#calls.get(callKey(author, id));
-      if (call) Object.assign(call, { endedAt: performance.now(), files, mark: undefined });
-    }
+  /** What the session has changed since `clear`. A file that somebody has written since has no known past. */
+  unchecked(author: Author): Changes {
+    const owed = this.#unchecked.get(author.id) ?? NO_CHANGES;
+    const changes = owed.changes.flatMap((change): Change[] => {
+      const after = readContent(change.path);
+      if (hashOf(after) !== hashOf(change.after))
+        return after === undefined ? [] : [{ ...change, before: undefined, after }];
+      return hashOf(change.before) === hashOf(after) ? [] : [change];
+    });
+    return { ...owed, changes };
+  }
+
+  clear(author: Author): void {
+    this.#unchecked.delete(author.id);
+  }
+
+  /** Forgets a call that wrote nothing. */
+  withdraw(author: Author, id: string): void {
+    this.#calls.delete(callKey(author, id));
   }
 
   /** Forgets the calls that a session left open. */
   abandon(author: Author): void {
     const open = [...this.#calls].filter(([, call]) => call.author.id === author.id && call.endedAt === undefined);
     for (const [key] of open) this.#calls.delete(key);
+    this.clear(author);
+  }
+
+  dispose(): void {
+    this.#shell.dispose();
+  }
+
+  async #changesOf(call: Call, others: Call[]): Promise<Changes> {
+    const onDisk = await call.mark?.changesSince(AbortSignal.timeout(SHELL_PARSE_TIMEOUT_MS));
+    const unnamed = this.#ownPart(call, others, onDisk ?? []).filter(({ path }) => !call.files.has(path));
+    const isPartial = call.anyFile && !onDisk && (call.files.size > 0 || call.mark !== undefined);
+    const areTooMany = unnamed.length > MAX_CHANGED_FILES;
+    const result: Changes = { changes: [], unread: areTooMany ? unnamed.map(({ path }) => path) : [], isPartial };
+    const few = pLimit(4);
+    const pasts = await Promise.all(
+      (areTooMany ? [] : unnamed).map((change) =>
+        few(async () => [change.path, await this.#pastOf(change, call)] as const),
+      ),
+    );
+    for (const [path, before] of [...call.files, ...pasts]) {
+      const after = readContent(path);
+      this.past.remember(after);
+      // A named folder, or a huge file that was named and perhaps not changed, reads as unknown both times.
+      if (after === undefined && (before || !call.files.has(path))) result.unread.push(path);
+      if (after === undefined || hashOf(before) === hashOf(after)) continue;
+      // Where the user has saved too, the two parts cannot be told apart.
+      result.changes.push({ path, before: this.#wasSavedDuring(call, path) ? undefined : before, after });
+    }
+    return result;
   }
 
   /** Of what changed on disk during a call, the part that is not the user's doing or another session's. */
-  #ownPart(call: Call, changes: DiskChange[]): DiskChange[] {
-    const rivals = [...this.#calls.values()].filter(
-      ({ author, endedAt = Infinity }) => endedAt > call.startedAt && !isRelated(author, call.author),
-    );
+  #ownPart(call: Call, others: Call[], changes: DiskChange[]): DiskChange[] {
+    const rivals = others.filter(({ author }) => !isRelated(author, call.author));
     // While another session's command is running too, nobody can tell whose a change is.
     const isContested = rivals.some(({ mark }) => mark !== undefined);
     return changes
       .filter(({ path }) => !rivals.some(({ files }) => files.has(path)))
-      .filter(({ path }) => (this.#options.savedAt(path) ?? 0) < call.startedAt)
+      .filter(({ path }) => !this.#wasSavedDuring(call, path))
       .map((change) => (isContested ? { path: change.path, kind: "changed" } : change));
   }
 
-  async #pastOf(change: DiskChange | undefined): Promise<Content | null | undefined> {
-    if (change?.kind === "created") return null;
-    if (!change?.previousHash) return undefined;
-    return this.#options.past.find(change.path, change.previousHash, this.#options.mayRunGit());
+  #wasSavedDuring({ startedAt }: Call, path: string): boolean {
+    return (this.#options.savedAt(path) ?? 0) > startedAt;
+  }
+
+  async #pastOf({ path, kind, previousHash }: DiskChange, call: Call): Promise<Content | null | undefined> {
+    if (call.changedMeanwhile.has(path)) return call.changedMeanwhile.get(path);
+    if (kind === "created") return null;
+    return previousHash === undefined
+      ? undefined
+      : this.past.find(path, previousHash, this.#options.trust() === "granted");
   }
 }
 

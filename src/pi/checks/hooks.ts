@@ -60,10 +60,16 @@ export function registerChecks(
     return hub.call("fullCheck", { calls }, patience(ctx));
   };
 
-  const finish = (id: string): void => {
+  /** What the call changed is noted at once, before the user can add to it. Only its check may have to wait. */
+  const finish = (id: string, isCheckedNow: boolean): void => {
     const call = running.get(id);
-    if (call) finished.push(call);
     running.delete(id);
+    if (!call) return;
+    finished.push(call);
+    if (!isCheckedNow)
+      currentSession()
+        .hub.call("checks/end", { id, paths: call.paths })
+        .catch(() => {});
   };
 
   pi.on("tool_call", async (event, ctx) => {
@@ -79,11 +85,12 @@ export function registerChecks(
   });
 
   pi.on("tool_result", async (event, ctx) => {
-    finish(event.toolCallId);
+    // The model reads a batch's results together, so the last one carries the report. Nested results it never reads.
+    const carriesReport = running.size === Number(running.has(event.toolCallId)) && !event.parentToolCallId;
+    finish(event.toolCallId, carriesReport && !ctx.signal?.aborted);
     if (isOwnTool(event.toolName))
       isPending ||= (event.structuredContent as { checks?: Partial<Report> } | undefined)?.checks?.pending === true;
-    // The model reads a batch's results together, so the last one carries the report. Nested results it never reads.
-    if (running.size > 0 || event.parentToolCallId || (finished.length === 0 && !isPending)) return undefined;
+    if (!carriesReport || ctx.signal?.aborted || (finished.length === 0 && !isPending)) return undefined;
     const request = (): Promise<Report> =>
       finished.length > 0
         ? checkFinished(ctx)
@@ -94,7 +101,7 @@ export function registerChecks(
   });
 
   // A call that was blocked or aborted has no result.
-  pi.on("tool_execution_end", ({ toolCallId }) => finish(toolCallId));
+  pi.on("tool_execution_end", ({ toolCallId }) => finish(toolCallId, false));
 
   pi.on("turn_end", () => {
     for (const report of undisplayed) pi.appendEntry(PANEL_ENTRY, panelData(report));

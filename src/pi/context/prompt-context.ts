@@ -4,7 +4,7 @@ import { printableBlock } from "../../platform/text.ts";
 import type { PiSession } from "../session.ts";
 import { type Attachment, attachmentBlocks, attachmentsIn } from "./attachments.ts";
 import { selectionBlocks } from "./reference-blocks.ts";
-import { contextText, expandContext, type StoredContext, withContext } from "./stored-context.ts";
+import { contextText, expandContext, promptText, type StoredContext, withContext } from "./stored-context.ts";
 
 const ENTRY_TYPE = "pi-hub-context";
 
@@ -30,8 +30,7 @@ export function registerPromptContext(pi: ExtensionAPI, session: () => PiSession
 
   pi.on("message_end", async ({ message }) => {
     if (message.role !== "user") return undefined;
-    const text = typeof message.content === "string" ? message.content : message.content.map(textOf).join("");
-    const submission = takeSubmission(submissions, text);
+    const submission = takeSubmission(submissions, promptText(message.content));
     if (!submission) return undefined;
     session()?.attachments.forget(submission.offered);
     const attachments = (await attachmentBlocks(submission.attached)).join("\n\n") || undefined;
@@ -70,8 +69,4 @@ function submit(session: PiSession, text: string): Submission {
 function takeSubmission(submissions: Submission[], text: string): Submission | undefined {
   const same = submissions.findIndex((submission) => submission.text === text);
   return submissions.splice(Math.max(same, 0), 1)[0];
-}
-
-function textOf(part: { type: string; text?: string }): string {
-  return part.text ?? "";
 }

@@ -36,3 +36,8 @@ export function expandContext(messages: Carrier[], keepPastSelections: boolean):
     return { ...message, content: [...typed, { type: "text", text: `\n\n${text}` }] };
   });
 }
+
+/** What the user typed. */
+export function promptText(content: string | { type: string; text?: string }[]): string {
+  return typeof content === "string" ? content : content.map(({ text }) => text ?? "").join("");
+}

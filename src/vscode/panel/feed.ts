@@ -2,14 +2,11 @@ import { basename, join } from "node:path";
 import * as vscode from "vscode";
 import type { Hub } from "../../hub/hub.ts";
 import type { Project } from "../../hub/project.ts";
-import { errorMessage } from "../../platform/text.ts";
 import type { OutlineSymbol } from "../../source/api.ts";
 import { editorUri } from "../checks/documents.ts";
-import { outputChannel } from "../messages.ts";
+import { keepCurrent } from "../keep-current.ts";
 import { liveProblems } from "./live-problems.ts";
 import type { FromPanel, IndexedRoot, PanelSymbol, Tab, ToPanel } from "./messages.ts";
-
-const UPDATE_INTERVAL_MS = 150;
 
 /** Keeps one visible panel's tab up to date, and does what the user clicks. It exists only while the panel shows. */
 export class PanelFeed implements vscode.Disposable {
@@ -74,35 +71,6 @@ export class PanelFeed implements vscode.Disposable {
     this.#listedUris = new Set(files.map(({ uri }) => uri));
     this.#post({ type: "problems", files });
   }
-}
-
-/** Runs `update` now and after each of `events`, one run at a time and a few times a second at most. */
-function keepCurrent(
-  events: ((listener: () => void) => { dispose(): unknown })[],
-  update: () => unknown,
-): vscode.Disposable {
-  let state: "idle" | "busy" | "behind" | "disposed" = "idle";
-  const run = async (): Promise<void> => {
-    state = "busy";
-    try {
-      await update();
-    } catch (error) {
-      outputChannel().error(errorMessage(error));
-    }
-    setTimeout(() => {
-      if (state === "behind") void run();
-      else if (state === "busy") state = "idle";
-    }, UPDATE_INTERVAL_MS);
-  };
-  const onEvent = (): void => {
-    if (state === "idle") void run();
-    else if (state === "busy") state = "behind";
-  };
-  onEvent();
-  const stop = (): void => {
-    state = "disposed";
-  };
-  return vscode.Disposable.from({ dispose: stop }, ...events.map((event) => event(onEvent)));
 }
 
 async function indexedRoot({ root, index }: Project): Promise<IndexedRoot> {
