@@ -1,4 +1,4 @@
-import { type AnalysisName, AnalysisParams, SectionParams } from "../protocol/analysis-methods.ts";
+import { ANALYSIS_METHODS, type AnalysisName, AnalysisParams, SectionParams } from "../protocol/analysis-methods.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
 export const ANALYSIS_TOOLS: Tool[] = [
@@ -10,6 +10,7 @@ export const ANALYSIS_TOOLS: Tool[] = [
     label: "Analysis section",
     description: "Read one section of an analysis.",
     parameters: SectionParams,
+    result: ANALYSIS_METHODS["analysis/section"].result,
     readOnly: true,
     group: "analysis",
     async run(hub, params, signal) {
@@ -25,6 +26,7 @@ function analysisTool(analysis: AnalysisName, label: string, description: string
     label,
     description,
     parameters: AnalysisParams,
+    result: ANALYSIS_METHODS["analysis/run"].result,
     readOnly: true,
     group: "analysis",
     async run(hub, { path }, signal) {

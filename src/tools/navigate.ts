@@ -1,4 +1,4 @@
-import { NavigateParams } from "../protocol/navigation-methods.ts";
+import { NAVIGATION_METHODS, NavigateParams } from "../protocol/navigation-methods.ts";
 import { defineTool } from "./tool.ts";
 
 export const navigate = defineTool({
@@ -6,6 +6,7 @@ export const navigate = defineTool({
   label: "Navigate",
   description: "Follow a symbol that a file declares or uses. More exact than grep.",
   parameters: NavigateParams,
+  result: NAVIGATION_METHODS.navigate.result,
   readOnly: true,
   async run(hub, params, signal) {
     const { text, ...structured } = await hub.call("navigate", params, signal);
