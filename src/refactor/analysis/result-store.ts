@@ -38,7 +38,11 @@ export class ResultStore {
 
   async get(id: string): Promise<StoredResult> {
     const file = (await this.#prune()).find((kept) => kept.id === id)?.file;
-    const stored = file && (await readFile(file, "utf8").then(JSON.parse, () => undefined));
+    const stored =
+      file &&
+      (await readFile(file, "utf8")
+        .then(JSON.parse)
+        .catch(() => undefined));
     if (stored) return stored;
     const again = ANALYSES.find((analysis) => id.startsWith(analysis)) ?? `one of ${ANALYSES.join(", ")}`;
     throw refusal("not_found", `That analysis has expired or never ran here. Call ${again} for a new analysis_id.`);

@@ -77,7 +77,10 @@ export async function reviewArchitecture(request: Request, scope: string): Promi
         about: "Groups that all reach one another, each with one loop. Imports of types and inside functions count.",
         rows: [...moduleCycles, ...fileCycles],
       },
-      hot_spots: { about: "Large files on which much depends, the worst first.", rows: hotSpots },
+      hot_spots: {
+        about: "Large files with many importers, the worst first. In Go, those of its package count.",
+        rows: hotSpots,
+      },
       long_functions: {
         about: `The longest functions, of ${LONG_FUNCTION_LINES} lines or more.`,
         rows: await longFunctionsOf(request, modules),

@@ -33,13 +33,14 @@ export function judge(file: NamedFile, symbol: SourceSymbol, isPublicFile: boole
   const [name, header] = [ownName(symbol), lines.line(symbol.startLine)];
   const above = { startLine: preambleStart(lines, symbol.startLine), endLine: symbol.startLine - 1 };
   const preamble = lines.span(above);
-  // A line that starts like a comment can still hold code.
-  if (file.mentionsOf(name).some(({ line }) => holdsLine(above, line))) return "implicit";
   const [owner] = ownersOf(symbols, symbol);
   if (/^(main|init|constructor|_|__\w+__)$/i.test(name) || name === owner?.name) return "implicit";
   const rule = isScript(language) ? judgeScript : (RULES[language] ?? judgeOther);
   const verdict = rule({ file, symbol, name, header, preamble, isPublicFile });
-  const isUnsure = typeof verdict !== "string" && verdict.certainty === "certain" && syntaxErrorLine !== undefined;
+  if (typeof verdict === "string") return verdict;
+  // A line that starts like a comment can still hold code.
+  if (preamble.includes(name) && file.mentionsOf(name).some(({ line }) => holdsLine(above, line))) return "implicit";
+  const isUnsure = verdict.certainty === "certain" && syntaxErrorLine !== undefined;
   return isUnsure ? likely("its file did not parse cleanly") : verdict;
 }
 
@@ -47,9 +48,9 @@ const RULES: Record<string, (suspect: Suspect) => Verdict> = { python: judgePyth
 
 function judgeScript({ file, symbol, header, isPublicFile }: Suspect): Verdict {
   const { text } = file.lines;
-  const before = file.code.slice(0, file.lines.offsetOf(symbol.startLine)).trimEnd();
+  const before = file.code.slice(0, file.lines.offsetOf(symbol.startLine)).trimEnd().slice(-500);
   if (/\bexport\s+default\b|^\s*(export )?declare\b/.test(header) || /\b(default|=)$/.test(before)) return "implicit";
-  if (/^\s*@/.test(header) || /(^|\n)\s*@[^\n]*$/.test(before.slice(-500))) return DECORATED;
+  if (/^\s*@/.test(header) || /(^|\n)\s*@[^\n]*$/.test(before)) return DECORATED;
   if (symbol.kind === "method" && /^\s*private\b/.test(header)) return likely("private");
   if (isPublicFile && (symbol.parent !== TOP_LEVEL || /\bexports?\b/.test(header))) return "public";
   if (symbol.kind === "method") return METHOD;
@@ -84,15 +85,15 @@ function judgePython({ file, symbol, name, header, preamble }: Suspect): Verdict
 }
 
 function judgeGo({ file, symbol, name, header, preamble }: Suspect): Verdict {
-  const { text } = file.lines;
+  const packageName = /^package (\w+)/m.exec(file.lines.text)?.[1];
   const isBodiless = symbol.kind === "function" && !file.lines.span(symbol).includes("{");
   if (isBodiless || /^\/\/(go:(linkname|wasm)|export )/m.test(preamble)) return "implicit";
   if (/^\p{Lu}/u.test(name)) {
-    if (!/(^|\/)internal\//.test(file.file.path) && !/^package main\b/m.test(text)) return "public";
+    if (!/(^|\/)internal\//.test(file.file.path) && packageName !== "main") return "public";
     return symbol.kind === "method" ? possible("an interface may need it") : likely("exported, but only internally");
   }
   // The compiler itself calls into the runtime.
-  if (/^package runtime\b/m.test(text)) return possible("the compiler may call it");
+  if (packageName === "runtime") return possible("the compiler may call it");
   if (symbol.kind === "variable") return likely(/^\s/.test(header) ? "one of a group" : "unexported");
   return certain("unexported");
 }
@@ -100,6 +101,6 @@ function judgeGo({ file, symbol, name, header, preamble }: Suspect): Verdict {
 function judgeOther({ symbol, header, preamble }: Suspect): Verdict {
   if (/^\s*(@|#?\[)/m.test(`${preamble}\n${header}`)) return DECORATED;
   if (/^\s*(pub|public|protected)\s/.test(header)) return "public";
-  if (/^\s*(private|static)\s/.test(header)) return likely("private");
+  if (/^\s*(private|static)\s/.test(header)) return likely("private or static");
   return symbol.kind === "method" ? METHOD : possible("code outside the project may use it");
 }

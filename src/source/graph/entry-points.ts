@@ -4,6 +4,7 @@ import { parseSettings } from "../../settings/jsonc.ts";
 import type { Request } from "../answers/request.ts";
 import type { IndexedFile } from "../indexed-file.ts";
 import { isScript } from "./code-text.ts";
+import { isFolderEntry } from "./file-roles.ts";
 import { readNamed } from "./reading.ts";
 
 const MANIFEST_FIELDS = ["main", "module", "browser", "types", "typings", "source", "bin", "exports"];
@@ -24,7 +25,10 @@ export function publicScripts(request: Request): Set<string> {
       const stem = stemOf(path.slice(folder.length));
       return CONVENTIONAL.test(stem) || named.some((pattern) => pattern.test(stem.replace(BUILD_FOLDERS, "")));
     });
-  const found = new Set(scripts.map(({ path }) => path).filter((path) => LOADED_BY_PLACE.test(path) || isEntry(path)));
+  // An index file that nothing here imports is there for others.
+  const isOffered = (file: IndexedFile): boolean => isFolderEntry(file.path) && imports.popularity(file) === 0;
+  const entries = scripts.filter((file) => LOADED_BY_PLACE.test(file.path) || isEntry(file.path) || isOffered(file));
+  const found = new Set(entries.map(({ path }) => path));
   for (const path of found) {
     const file = files.get(path);
     const text = (file && readNamed(request, file)?.lines.text) ?? "";

@@ -1,6 +1,6 @@
 const TEST_FOLDER = /(^|\/)(tests|__tests__|__mocks__|testdata|e2e|fixtures|specs?)\//i;
-/** A Python package of this name is more often a library's help for its users' tests. */
-const SINGULAR_TEST_FOLDER = /(^|\/)test\/(?!.*\.py$)/i;
+/** A Python or Go package of this name is more often part of the product. */
+const SINGULAR_TEST_FOLDER = /(^|\/)test\/(?!.*\.(py|go)$)/i;
 const TEST_NAME = /[._-](test|spec|bench)\.[^/]+$|(^|\/)(test_[^/]*|tests|conftest)\.py$|[a-z]Tests?\.(java|cs|php)$/;
 
 export function isTest(path: string): boolean {
