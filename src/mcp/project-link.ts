@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { HubClient, type HubClientOptions } from "../protocol/client.ts";
 import type { Reference } from "../protocol/ide.ts";
 import type { HubApi } from "../protocol/methods.ts";
@@ -25,6 +26,7 @@ export class ProjectLink {
     this.#client = new HubClient({
       ...options,
       mode: "mcp",
+      session: { id: randomUUID(), name: "MCP" },
       subscriptions: ["selection"],
       onWindow: (window) => {
         this.#told = window && NOTHING_SELECTED;

@@ -1,3 +1,4 @@
+import { Type } from "typebox";
 import { ANALYSIS_METHODS, type AnalysisName, AnalysisParams, SectionParams } from "../protocol/analysis-methods.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
@@ -26,12 +27,13 @@ function analysisTool(analysis: AnalysisName, label: string, description: string
     label,
     description,
     parameters: AnalysisParams,
-    result: ANALYSIS_METHODS["analysis/run"].result,
+    result: Type.Object({ ...ANALYSIS_METHODS["analysis/run"].result.properties, summary: Type.String() }),
     readOnly: true,
     group: "analysis",
     async run(hub, { path }, signal) {
       const { text, ...structured } = await hub.call("analysis/run", { analysis, path }, signal);
-      return { text, structured };
+      // Some MCP clients show their model the data alone.
+      return { text, structured: { ...structured, summary: text } };
     },
   });
 }

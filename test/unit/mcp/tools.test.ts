@@ -35,6 +35,12 @@ suite("tools over MCP", () => {
         assert.equal((await mcp.call("source_read", { path: "src/a.ts" })).data.lines, 3);
         assert.equal((await mcp.call("source_status")).data.files, 1);
         assert.equal((await mcp.call("diagnostics")).data.verdict, "incomplete");
+        const definition = await mcp.call("navigate", { to: "definition", path: "src/a.ts", symbol: "whoAmI" });
+        assert.equal(definition.data.places[0].line, 1);
+        const { analysis_id, sections } = (await mcp.call("review_architecture")).data;
+        assert.ok(
+          !(await mcp.call("get_analysis_section", { analysis_id, section: Object.keys(sections)[0] })).isError,
+        );
         const refused = await mcp.call("source_span", { path: 5 });
         assert.deepEqual([refused.isError, refused.data.error.code], [true, "invalid_params"]);
         await assert.rejects(mcp.call("no_such_tool"), { code: -32602 });
@@ -85,7 +91,12 @@ suite("tools over MCP", () => {
       assert.equal(await whoAnswers(mcp), "worktree");
       assert.deepEqual((await mcp.call("source_query", { query: "outsider" })).data.evidence, []);
       for (const path of ["../out.ts", "src/l.ts", join(repo, "src", "a.ts")]) {
-        const calls = { source_span: { ...WHO, path }, source_read: { path }, diagnostics: { paths: [path] } };
+        const calls = {
+          source_span: { ...WHO, path },
+          source_read: { path },
+          diagnostics: { paths: [path] },
+          navigate: { to: "references", path, symbol: "outsider" },
+        };
         for (const [tool, params] of Object.entries(calls)) {
           assert.equal((await mcp.call(tool, params)).data.error?.code, "outside_workspace", `${tool} ${path}`);
         }
