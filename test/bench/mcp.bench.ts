@@ -1,4 +1,5 @@
 // What MCP adds to a call, and how soon a new server answers.
+
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
@@ -7,10 +8,11 @@ import { HubClient } from "../../src/protocol/client.ts";
 import { CURRENT_REVISION, startHttpMcp, startMcp } from "../support/mcp.ts";
 import { scratchFolder, useScratchHome } from "../support/scratch.ts";
 import { corpusFolder } from "./corpora.ts";
+import { treeCpuMs } from "./process-memory.ts";
 import { median, milliseconds, type Row } from "./report.ts";
 
 const TARGET = { addedMs: 3, firstAnswerMs: 500 };
-const ROUNDS = { warmUp: 200, calls: 400, starts: 7 };
+const ROUNDS = { warmUp: 200, calls: 300, starts: 5 };
 const QUERIES = { rxjs: "switchMap inner subscription", django: "csrf token middleware", go: "http server shutdown" };
 
 export async function run(): Promise<Row[]> {
@@ -69,12 +71,13 @@ async function firstAnswer(corpus: string, root: string, params: object): Promis
   };
   const rows = [];
   for (const [way, start] of Object.entries(ways)) {
-    const [samples, bare] = [[], []];
+    const [samples, cpu, bare] = [[], [], []];
     for (let round = 0; round < ROUNDS.starts; round++) {
       let started = performance.now();
       const [mcp, server] = await start();
       await ask(mcp, params);
       samples.push(performance.now() - started);
+      cpu.push(treeCpuMs((server ?? mcp).pid));
       await mcp.close();
       await server?.close();
       started = performance.now();
@@ -83,7 +86,7 @@ async function firstAnswer(corpus: string, root: string, params: object): Promis
     }
     rows.push({
       name: `${corpus}: process start to first answer over ${way}, warm index`,
-      measured: milliseconds(median(samples)),
+      measured: `${milliseconds(median(samples))} (CPU of all its processes: ${milliseconds(median(cpu))})`,
       against: `${milliseconds(median(bare))} for an empty Node process`,
       target: `under ${TARGET.firstAnswerMs} ms`,
       met: median(samples) < TARGET.firstAnswerMs,

@@ -39,6 +39,11 @@ export function measureCommand([command, ...args]: string[], cwd: string, env: N
   }).finally(() => clearInterval(sampler));
 }
 
+/** The CPU time so far of a running process and its descendants. */
+export function treeCpuMs(pid: number) {
+  return [...residentBytes(pid).keys()].reduce((sum, each) => sum + (cpuMs(each) ?? 0), 0);
+}
+
 function sumOf(byProcess: Map<number, number>) {
   return [...byProcess.values()].reduce((sum, value) => sum + value, 0);
 }

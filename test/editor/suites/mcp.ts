@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import { closing } from "../../support/cleanup.ts";
 import { eventually } from "../../support/eventually.ts";
 import { startHttpMcp, startMcp } from "../../support/mcp.ts";
-import { projectWith, show, workspaceRoot } from "./editor.ts";
+import { joinHub, projectWith, show, workspaceRoot } from "./editor.ts";
 
 suite("other agents and the doctor", () => {
   test("the copied configuration works without Node on PATH, and both transports get the editor's answers", async () => {
@@ -29,14 +29,16 @@ suite("other agents and the doctor", () => {
   });
 
   test("the editor's own agents are offered the tools", async () => {
+    const observer = await joinHub();
+    const servers = async () =>
+      (await observer.call("session/describe", {})).others.filter(({ mode }) => mode === "mcp");
     await eventually(async () => {
       await vscode.commands.executeCommand("workbench.mcp.startServer", "*");
-      assert.ok(
-        vscode.lm.tools.some(({ name }) => /pi.hub_source_query$/.test(name)),
-        vscode.lm.tools.map(({ name }) => name).join(),
-      );
+      assert.ok(vscode.lm.tools.some(({ name }) => /pi.hub_source_query$/.test(name)));
+      assert.equal((await servers()).length, 1);
     });
     await vscode.commands.executeCommand("workbench.mcp.stopServer", "pi-hub.pi-hub/Pi Hub");
+    await eventually(async () => assert.deepEqual(await servers(), []));
   });
 
   test("the doctor finds this window and the extension that serves TypeScript", async () => {
