@@ -1,5 +1,5 @@
 import { Emitter, type Event } from "vscode-jsonrpc/node";
-import { logEvent } from "../log/log.ts";
+import { logError } from "../log/log.ts";
 import { remembered } from "../platform/collections.ts";
 import type { Trust } from "../platform/trust.ts";
 import type { Report } from "../protocol/check-methods.ts";
@@ -68,7 +68,7 @@ export class Checks {
     this.ledger.past.remember(content);
     if (!content || !context.settings.prewarm) return;
     for (const lane of await this.#allowedLanes(path, context)) {
-      lane.warm(path, content, context).catch(() => logEvent("warm_failed", { lane: lane.name }));
+      lane.warm(path, content, context).catch((error) => logError(`warm:${lane.name}`, error, { file: path }));
     }
   }
 

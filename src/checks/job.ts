@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { logPhase } from "../log/log.ts";
+import { logDegradation, logError, logPhase } from "../log/log.ts";
 import { errorMessage } from "../platform/text.ts";
 import { CHECK_ROWS } from "../protocol/check-methods.ts";
 import { untilAborted } from "../protocol/rpc.ts";
@@ -42,11 +42,15 @@ export class Job {
       this.#release = resolve;
     });
     this.done = this.#run({ ...options, signal: AbortSignal.any([options.signal, this.#cancellation.signal]) })
-      .catch((error) => this.#without(error instanceof Skipped ? "skipped" : "failed", [errorMessage(error)]))
+      .catch((error) => {
+        const file = changes[0]?.path;
+        if (error instanceof Skipped) logDegradation("check_skipped", { lane: lane.name, file });
+        else if (!this.isCancelled) logError(`check:${lane.name}`, error, { file });
+        return this.#without(error instanceof Skipped ? "skipped" : "failed", [errorMessage(error)]);
+      })
       .then((outcome) => {
         this.#outcome = outcome;
-        const metadata = { budgetMs: options.settings.waitMs, setting: "waitMs", outcome: outcome.kind };
-        if (!this.isCancelled) logPhase(`check:${lane.name}`, performance.now() - this.startedAt, metadata);
+        if (!this.isCancelled) this.#log(options);
         this.#release();
       });
   }
@@ -88,6 +92,20 @@ export class Job {
     const defer = (reason: string): void => this.#defer([reason]);
     const result = await this.lane.check(this.changes, { ...context, isSweep: this.#isSweep, defer });
     return { ...this.#without("checked", result.gaps ?? []), files: fileOutcomes(result, this.changes, isSecret) };
+  }
+
+  /** No edit waits for a sweep or a listing, so they have no budget. */
+  #log({ isListing, settings }: JobOptions): void {
+    const kind = this.#isSweep ? "sweep" : isListing ? "listing" : "check";
+    const budget = kind === "check" && {
+      budgetMs: settings.waitMs,
+      setting: "checks.waitMs",
+      awaitedBy: "an edit's result",
+    };
+    logPhase(`${kind}:${this.lane.name}`, performance.now() - this.startedAt, {
+      ...budget,
+      outcome: this.#outcome.kind,
+    });
   }
 
   #defer(reasons: string[]): void {

@@ -17,6 +17,8 @@ export class SessionChecks {
   /** Jobs whose result no longer matters, left to run so that their tool stays warm. */
   readonly #superseded = new Set<Job>();
   readonly #excused = new WeakSet<Lane>();
+  /** The jobs whose findings the model was told to expect. */
+  readonly #promised = new WeakSet<Job>();
   #inherited: Promise<Outcome[]>;
 
   constructor(board: Board, undelivered: Undelivered) {
@@ -45,8 +47,12 @@ export class SessionChecks {
     } finally {
       patience.abort();
     }
-    for (const job of jobs.filter(({ outcome }) => outcome.kind === "pending"))
+    for (const job of jobs.filter(({ outcome }) => outcome.kind === "pending")) {
       void job.done.then(() => this.#persist());
+      if (job.isSweep) continue;
+      this.#promised.add(job);
+      logEvent("late_promised", { lane: job.lane.name });
+    }
     return this.#deliver(new Set(jobs));
   }
 
@@ -76,6 +82,7 @@ export class SessionChecks {
     if (!job) return changes;
     if (lane.readsDisk) job.cancel();
     this.#superseded.add(job);
+    this.#logLate(job, true);
     void job.done.then(() => this.#superseded.delete(job));
     const changedAgain = new Set(changes.map(({ path }) => path));
     const owed = job.changes.filter(
@@ -101,6 +108,7 @@ export class SessionChecks {
         // That a language has no server needs saying only once.
         outcomes.push({ ...outcome, isRepeat: this.#excused.has(lane) });
         this.#excused.add(lane);
+        this.#logLate(job, false);
       } else if (fresh.has(job)) outcomes.push(this.#board.post(lane, outcome, job.startedAt));
       else outcomes.push(...this.#lateOutcome(job));
     }
@@ -109,15 +117,21 @@ export class SessionChecks {
   }
 
   /** Only news is worth telling late. The old and fixed problems were counted by the checks that came in time. */
-  #lateOutcome({ lane, outcome, startedAt, isSweep }: Job): Outcome[] {
+  #lateOutcome(job: Job): Outcome[] {
+    const { lane, outcome, startedAt, isSweep } = job;
     const outdated = isOutdated(outcome);
-    logEvent("late_findings", { lane: lane.name, count: newsOf(outcome).length, outdated });
+    this.#logLate(job, outdated);
     if (outdated) return [];
     const { files, ...rest } = this.#board.post(lane, outcome, startedAt);
     const news = files
       .map((file) => ({ ...file, fixed: [], findings: file.findings.filter(({ age }) => age !== "old") }))
       .filter(({ findings }) => findings.length > 0);
     return isSweep && outcome.kind !== "failed" && news.length === 0 ? [] : [{ ...rest, files: news }];
+  }
+
+  #logLate(job: Job, outdated: boolean): void {
+    const [promised, count] = [this.#promised.delete(job), newsOf(job.outcome).length];
+    if (promised || count > 0) logEvent("late_findings", { lane: job.lane.name, count, outdated, promised });
   }
 
   #persist(): void {

@@ -1,5 +1,6 @@
 import { parseArgs } from "node:util";
 import { VERSION } from "../install.ts";
+import { sampleMemory } from "../log/memory.ts";
 import { holdOwnCopy } from "../platform/copies.ts";
 import { errorMessage } from "../platform/text.ts";
 import { HubClient } from "../protocol/client.ts";
@@ -9,9 +10,10 @@ import { type Command, EXIT, UsageError } from "./command.ts";
 import { doctor } from "./doctor.ts";
 import { launchHubInProcess } from "./in-process-hub.ts";
 import { mcp } from "./mcp.ts";
+import { monitor } from "./monitor.ts";
 import { SOURCE_COMMANDS } from "./source-commands.ts";
 
-const COMMANDS: Command[] = [check, ...SOURCE_COMMANDS, mcp, doctor];
+const COMMANDS: Command[] = [check, ...SOURCE_COMMANDS, mcp, monitor, doctor];
 
 const COMMON_OPTIONS = {
   help: { type: "boolean", short: "h" },
@@ -75,6 +77,7 @@ async function run(command: Command, args: string[]): Promise<number> {
 }
 
 function connect(trusted: boolean): HubClient {
+  sampleMemory("cli", () => ({ project: process.cwd() }));
   return new HubClient({
     cwd: process.cwd(),
     mode: "cli",

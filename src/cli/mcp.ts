@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { sampleMemory } from "../log/memory.ts";
 import { ProjectLink } from "../mcp/project-link.ts";
 import { canonicalPath } from "../platform/paths.ts";
 import { takeEnvironmentTrust } from "../platform/trust.ts";
@@ -23,6 +24,7 @@ export const mcp: Command = {
     } catch {
       throw new UsageError(`"${folder}" is no folder`);
     }
+    sampleMemory("mcp", () => ({ project: process.cwd() }));
     await (values.http ? overHttp(invocation, port) : overStdio(invocation));
     return EXIT.ok;
   },

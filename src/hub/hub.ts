@@ -1,9 +1,11 @@
 import { isAbsolute } from "node:path";
 import { Emitter, type Event, type MessageConnection } from "vscode-jsonrpc/node";
+import type { Asker } from "../checks/checks.ts";
 import { VERSION } from "../install.ts";
 import { logEvent } from "../log/log.ts";
 import { remembered } from "../platform/collections.ts";
 import { canonicalPath } from "../platform/paths.ts";
+import type { Report } from "../protocol/check-methods.ts";
 import { type Hello, type HelloResult, PROTOCOL_VERSION, type SessionInfo } from "../protocol/ide.ts";
 import { METHODS } from "../protocol/methods.ts";
 import { refusal } from "../protocol/refusal.ts";
@@ -13,6 +15,11 @@ import { Project } from "./project.ts";
 import { route } from "./router.ts";
 import type { SelectionFeed } from "./selection-feed.ts";
 import type { Client } from "./session.ts";
+
+export interface CheckReported {
+  asker: Asker;
+  report: Report;
+}
 
 /** The core: who is connected, and the project that each one works on. */
 export class Hub {
@@ -25,6 +32,12 @@ export class Hub {
   readonly #clientsChanged = new Emitter<void>();
   readonly #activityChanged = new Emitter<void>();
   readonly #workChanged = new Emitter<void>();
+  readonly #requested = new Emitter<void>();
+  readonly #reported = new Emitter<CheckReported>();
+  /** A client's `lastRequest` has changed. */
+  readonly onRequest: Event<void> = this.#requested.event;
+  /** In any project, a check had something to say. */
+  readonly onReport: Event<CheckReported> = this.#reported.event;
   readonly onActivityChange: Event<void> = this.#activityChanged.event;
   /** In any project, the changes to review or the problems that they brought. */
   readonly onWorkChange: Event<void> = this.#workChanged.event;
@@ -55,6 +68,7 @@ export class Hub {
       const project = new Project(root, this.host);
       for (const event of [project.review.onChange, project.checks.board.onChange])
         event(() => this.#workChanged.fire());
+      project.checks.onReport((reported) => this.#reported.fire(reported));
       return project;
     });
   }
@@ -64,6 +78,10 @@ export class Hub {
     route(connection, {
       admit: (hello) => this.#admit(connection, hello),
       update: (client, info) => this.#update(client, info),
+      noteRequest: (client, method) => {
+        client.lastRequest = { method, at: Date.now() };
+        this.#requested.fire();
+      },
     });
   }
 

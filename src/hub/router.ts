@@ -1,6 +1,6 @@
 import { Check } from "typebox/value";
 import type { MessageConnection } from "vscode-jsonrpc/node";
-import { timed } from "../log/log.ts";
+import { logError, timed } from "../log/log.ts";
 import { Hello, type HelloResult, SessionInfo } from "../protocol/ide.ts";
 import { METHODS, type MethodTable } from "../protocol/methods.ts";
 import { refusal } from "../protocol/refusal.ts";
@@ -30,6 +30,7 @@ export interface Reception {
   /** Throws a refusal if the client is not welcome. */
   admit(hello: Hello): { client: Client; result: HelloResult };
   update(client: Client, info: SessionInfo): void;
+  noteRequest(client: Client, method: string): void;
 }
 
 /** Answers one connection: a hello first, then the method table. */
@@ -53,6 +54,7 @@ export function route(connection: MessageConnection, reception: Reception): void
       throw refusal("limit_exceeded", `More than ${MAX_REQUESTS_IN_FLIGHT} requests are in flight.`);
     }
     inFlight++;
+    reception.noteRequest(client, method);
     try {
       return await answer(method, params, askingClient(client, params), signal);
     } finally {
@@ -72,5 +74,9 @@ function answer(method: string, params: unknown, client: Client, signal: AbortSi
   const handler = (HANDLERS as unknown as HandlersOf<MethodTable>)[method];
   if (!spec || !handler) throw methodNotFound(method);
   const valid = validParams(spec.params, params ?? {});
-  return timed(`request:${method}`, { project: client.project.root }, () => handler(valid, { client, signal }));
+  const phase = `request:${method}`;
+  return timed(phase, { project: client.project.root }, () => handler(valid, { client, signal })).catch((error) => {
+    if (!signal.aborted) logError(phase, error);
+    throw error;
+  });
 }

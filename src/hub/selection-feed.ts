@@ -1,3 +1,4 @@
+import { Emitter, type Event } from "vscode-jsonrpc/node";
 import { canonicalPath } from "../platform/paths.ts";
 import { OWN_CLIENT, type Reference } from "../protocol/ide.ts";
 import { notify } from "../protocol/peer.ts";
@@ -18,6 +19,9 @@ export class SelectionFeed {
   readonly #hub: Hub;
   readonly #userSettings: SettingsStore;
   readonly #lastSent = new WeakMap<Client, string>();
+  readonly #changed = new Emitter<void>();
+  /** What `shared` gives may have changed. */
+  readonly onChange: Event<void> = this.#changed.event;
   #read = (): Reference => NO_SELECTION;
   #paused = false;
   #cooldown: NodeJS.Timeout | undefined;
@@ -38,6 +42,7 @@ export class SelectionFeed {
 
   set paused(paused: boolean) {
     this.#paused = paused;
+    this.#changed.fire();
     this.#send(this.#hub.clients);
   }
 
@@ -60,6 +65,7 @@ export class SelectionFeed {
   #broadcast(): void {
     this.#changedInCooldown = false;
     this.#send(this.#hub.clients);
+    this.#changed.fire();
     this.#cooldown = setTimeout(() => {
       this.#cooldown = undefined;
       if (this.#changedInCooldown) this.#broadcast();

@@ -14,6 +14,7 @@ export interface Client {
   readonly parentSessions: readonly string[];
   sessionName: string | undefined;
   activity: Activity | undefined;
+  lastRequest?: { method: string; at: number };
   readonly program: Hello["client"];
   readonly subscriptions: ReadonlySet<string>;
   /** Canonical. Paths in its requests, and in text for its model, are relative to this. */

@@ -2,7 +2,7 @@ import { appendFileSync, mkdirSync, renameSync, statSync } from "node:fs";
 import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER, statePath } from "../platform/state.ts";
 
 /** Numbers, names and paths only: a row never holds source text, a prompt or a token. */
-export type Metadata = Record<string, string | number | boolean | undefined>;
+export type Metadata = Record<string, string | number | boolean | string[] | number[] | undefined>;
 
 type LogName = "latency.log" | "extension.log";
 
@@ -15,7 +15,10 @@ export function logPhase(phase: string, durationMs: number, metadata: Metadata =
   append("latency.log", { type: "phase", phase, durationMs: Math.round(durationMs * 10) / 10, metadata });
 }
 
-/** Runs `work` and logs how long it took. `metadata` names its `budgetMs` or `timeoutMs`, if it has one. */
+/**
+ * Runs `work` and logs how long it took. If it has a `budgetMs` or `timeoutMs`, `metadata` names that, the `setting`
+ * that it comes from, and what the work is `awaitedBy`.
+ */
 export async function timed<T>(phase: string, metadata: Metadata, work: () => T | Promise<T>): Promise<T> {
   const started = performance.now();
   try {
@@ -27,6 +30,18 @@ export async function timed<T>(phase: string, metadata: Metadata, work: () => T 
 
 export function logEvent(type: string, metadata: Metadata = {}): void {
   append("extension.log", { type, metadata });
+}
+
+/** Work goes on in a lesser way. */
+export function logDegradation(kind: string, metadata: Metadata = {}): void {
+  logEvent("degradation", { kind, ...metadata });
+}
+
+/** Logs an error by its code or class, as its own words may quote source text or a prompt. */
+export function logError(during: string, error: unknown, metadata: Metadata = {}): void {
+  const { data, code, name } = Object(error) as { data?: { code?: unknown }; code?: unknown; name?: unknown };
+  const cause = [data?.code, code, name].find((word) => typeof word === "string" && /^\w{1,40}$/.test(word));
+  logEvent("error", { message: `${during}: ${cause ?? "failed"}`, ...metadata });
 }
 
 export function flushLogs(): void {

@@ -1,5 +1,6 @@
 import type { Tool as ListedTool, Server, ServerContext } from "@modelcontextprotocol/server";
 import { VERSION } from "../install.ts";
+import { logEvent } from "../log/log.ts";
 import { validParams } from "../protocol/validate.ts";
 import { failureAnswer } from "../tools/tool.ts";
 import { withProgress } from "../tools/waiting.ts";
@@ -18,11 +19,13 @@ export function serverFactory<B extends Binding>(
     const server = new Server({ name: "pi-hub", version: VERSION }, { capabilities: { tools: {} }, instructions });
     server.setRequestHandler("tools/list", () => {
       listing ??= tools.map(listed);
+      logEvent("tools_offered", { tools: tools.map(({ name }) => name) });
       return { tools: listing };
     });
     server.setRequestHandler("tools/call", async ({ params }, context) => {
       const tool = tools.find(({ name }) => name === params.name);
       if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool ${params.name}`);
+      logEvent("tool_called", { tool: tool.name });
       const run = async () => {
         const call = {
           binding: bindingOf(context),

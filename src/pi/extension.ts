@@ -1,4 +1,5 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { sampleMemory } from "../log/memory.ts";
 import { holdOwnCopy } from "../platform/copies.ts";
 import { registerChecks } from "./checks/hooks.ts";
 import { registerPromptContext } from "./context/prompt-context.ts";
@@ -8,6 +9,7 @@ import { registerHistory } from "./review/history.ts";
 import { PiSession } from "./session.ts";
 import { registerSourcelensCommand } from "./sourcelens-command.ts";
 import { registerTools } from "./tools.ts";
+import { registerUsageLog } from "./usage.ts";
 
 /** Every release of Pi Hub must keep this channel and its probe, to find the others. */
 const PRESENCE_CHANNEL = "pi-hub:presence";
@@ -16,6 +18,7 @@ export default function piHub(pi: ExtensionAPI): void {
   if (!isFirstCopy(pi)) return;
   holdOwnCopy();
   let session: PiSession | undefined;
+  let stopSampling: (() => void) | undefined;
   let ownTools: Set<string> | undefined;
   const started = (): PiSession => {
     if (!session) throw new Error("Pi Hub's session has not started.");
@@ -25,19 +28,27 @@ export default function piHub(pi: ExtensionAPI): void {
   pi.on("session_start", (_event, ctx) => {
     void session?.close();
     session = new PiSession(ctx, pi.getSessionName());
+    stopSampling ??= sampleMemory("pi", () => ({
+      project: session?.cwd,
+      hubPid: session?.hub.link.window?.endpoint.lock.pid,
+    }));
     ownTools ??= registerTools(pi, started);
   });
   pi.on("session_info_changed", ({ name }) => session?.hub.rename(name));
   pi.on("session_shutdown", async () => {
     const ending = session;
     session = undefined;
+    stopSampling?.();
+    stopSampling = undefined;
     await ending?.close();
   });
+  const isOwnTool = (name: string): boolean => ownTools?.has(name) === true;
+  registerUsageLog(pi, isOwnTool);
   registerPromptContext(pi, () => session);
   // In this order: a change is recorded under its prompt, and only once it is approved.
   registerHistory(pi, started);
   registerApproval(pi, started);
-  registerChecks(pi, started, (name) => ownTools?.has(name) === true);
+  registerChecks(pi, started, isOwnTool);
   registerIdeCommand(pi, started);
   registerSourcelensCommand(pi, () => started().hub);
 }

@@ -168,7 +168,10 @@ export class WindowLink {
     if (previous === window) return;
     this.#window = window;
     previous?.connection.dispose();
-    logEvent(window ? "window_connected" : "window_disconnected", { port: (window ?? previous)?.endpoint.lock.port });
+    logEvent(window ? "window_connected" : "window_disconnected", {
+      hubPid: (window ?? previous)?.endpoint.lock.pid,
+      lost,
+    });
     if (this.#intent !== "closed") this.#options.onChange(window, lost);
   }
 }

@@ -42,6 +42,23 @@ export interface Overview extends Progress {
   files: FileSummary[];
 }
 
+export interface SurveyedFile extends FileSummary {
+  state: "fresh" | "pending" | "leftOut";
+  /** How many lines lie in symbols, and not in fallback regions. */
+  symbolLines: number;
+  /** Why it is left out. Such a path may be a folder's. */
+  reason?: string;
+}
+
+export interface Survey extends Progress {
+  files: SurveyedFile[];
+}
+
+export interface NamedRegion extends LineRange {
+  /** The symbol that holds it. A fallback region has none. */
+  symbol?: string;
+}
+
 export interface OutlineSymbol extends LineRange {
   name: string;
   kind: SymbolKind;
@@ -70,6 +87,8 @@ export type ChildApi = {
 } & {
   start: { params: object; result: unknown };
   overview: { params: object; result: Overview };
+  survey: { params: object; result: Survey };
+  regions: { params: { path: string }; result: NamedRegion[] };
   outline: { params: { path: string }; result: OutlineSymbol[] };
   importers: { params: { paths: string[] }; result: string[] };
   mark: { params: object; result: Mark | null };

@@ -3,7 +3,7 @@ import { logPhase } from "../log/log.ts";
 import { AnalysisQueue } from "./analysis-queue.ts";
 import type { IndexSettings } from "./api.ts";
 import { waitForMemory } from "./memory-pressure.ts";
-import { type Outcome, ParserPool, type Task } from "./parse/pool.ts";
+import { type Outcome, ParserPool, type Task, type ThreadMemory } from "./parse/pool.ts";
 
 /** Runs a task, or a safer form of it. */
 export type Supervisor = (task: Task, run: (task: Task) => Promise<Outcome>) => Promise<Outcome>;
@@ -52,6 +52,10 @@ export class Builder {
 
   get pendingCount(): number {
     return this.#queue.size;
+  }
+
+  get threadMemory(): ThreadMemory[] {
+    return this.#pool.memory;
   }
 
   pendingPaths(): string[] {

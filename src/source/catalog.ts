@@ -9,6 +9,7 @@ export class Catalog {
   readonly #files = new Map<string, IndexedFile>();
   readonly #stamps = new Map<string, string>();
   #revision = 0;
+  #bytes = 0;
 
   constructor(root: string) {
     this.imports = new ImportGraph(root, this.#files);
@@ -21,6 +22,11 @@ export class Catalog {
   /** Grows with every change. */
   get revision(): number {
     return this.#revision;
+  }
+
+  /** The size of all outlines and term tables. */
+  get bytes(): number {
+    return this.#bytes;
   }
 
   paths(): string[] {
@@ -49,6 +55,11 @@ export class Catalog {
     if (file) this.#files.set(path, file);
     else this.#files.delete(path);
     if (file !== previous) this.imports.update(path, previous, file);
+    this.#bytes += bytesOf(file) - bytesOf(previous);
     this.#revision++;
   }
+}
+
+function bytesOf(file: IndexedFile | undefined): number {
+  return file ? file.analysis.outline.byteLength + file.analysis.terms.byteLength : 0;
 }

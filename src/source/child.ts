@@ -1,5 +1,6 @@
 // The entry of dist/source-child.cjs, the process that holds one root's index.
 import pLimit from "p-limit";
+import { sampleMemory } from "../log/memory.ts";
 import { connectToParent } from "../protocol/child.ts";
 import { caller, serve } from "../protocol/rpc.ts";
 import type { ChildApi, Configuration, ParentApi } from "./api.ts";
@@ -15,6 +16,14 @@ connection.onNotification("configure", (configuration: Configuration) => {
   if (index) return index.configure(configuration.settings);
   index = new LiveIndex(configuration.root, configuration.settings, hostFor(configuration));
   serve<ChildApi>(connection, childHandlers(index));
+  const { root, catalog, builder } = index;
+  sampleMemory("index", () => ({
+    parentPid: process.ppid,
+    project: root,
+    indexBytes: catalog.bytes,
+    workerHeapBytes: builder.threadMemory.map(({ heapBytes }) => heapBytes),
+    parserBytes: builder.threadMemory.reduce((sum, { parserBytes }) => sum + parserBytes, 0),
+  }));
 });
 connection.listen();
 

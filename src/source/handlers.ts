@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { canonicalPath, displayPath, isWithin } from "../platform/paths.ts";
 import { refusal } from "../protocol/refusal.ts";
 import type { Handlers } from "../protocol/rpc.ts";
-import { outlineTree, overview } from "./answers/overview.ts";
+import { namedRegions, outlineTree, overview, survey } from "./answers/overview.ts";
 import { query } from "./answers/query.ts";
 import { read } from "./answers/read.ts";
 import { Request } from "./answers/request.ts";
@@ -47,6 +47,14 @@ export function childHandlers(index: LiveIndex): Handlers<ChildApi> {
     async outline({ path }, signal) {
       const request = new Request(index, { cwd: root, sessionId: "" }, sightings, signal);
       return outlineTree((await request.open(path)).file);
+    },
+    async survey() {
+      await index.sync(false);
+      return survey(index);
+    },
+    async regions({ path }, signal) {
+      const request = new Request(index, { cwd: root, sessionId: "" }, sightings, signal);
+      return namedRegions((await request.open(path)).file);
     },
     async importers({ paths }) {
       await index.catchUp();

@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { timed } from "../log/log.ts";
+import { logPhase, timed } from "../log/log.ts";
 import { refusal } from "../protocol/refusal.ts";
 import { untilAborted } from "../protocol/rpc.ts";
 import type { IndexSettings, Progress } from "./api.ts";
@@ -38,6 +38,9 @@ export class LiveIndex {
   readonly #oneAtATime = pLimit(1);
   #scan: Scan = { kind: "none" };
   #eventTimer: NodeJS.Timeout | undefined;
+  /** When the first event came that is not yet taken in, and the first whose files are not yet analysed. */
+  #firstEventAt: number | undefined;
+  #behindSince: number | undefined;
 
   constructor(root: string, settings: IndexSettings, host: LiveIndexHost) {
     this.root = root;
@@ -56,6 +59,8 @@ export class LiveIndex {
       onIdle: (after) => {
         this.catalog.imports.resolve();
         this.store.saveLater(after);
+        if (this.#behindSince) logPhase("index_lag", performance.now() - this.#behindSince);
+        this.#behindSince = undefined;
       },
     });
   }
@@ -181,6 +186,7 @@ export class LiveIndex {
   }
 
   #onEvent(): void {
+    this.#firstEventAt ??= performance.now();
     this.#eventTimer ??= setTimeout(() => {
       this.#eventTimer = undefined;
       void this.sync(false);
@@ -189,6 +195,8 @@ export class LiveIndex {
 
   #takeIn(changes: FileChange[]): void {
     this.store.signature = this.rules.signature;
+    if (changes.some(({ after }) => after)) this.#behindSince ??= this.#firstEventAt ?? performance.now();
+    this.#firstEventAt = undefined;
     if (changes.length === 0) return;
     this.journal.record(changes);
     for (const { path, after } of changes) if (!after) this.catalog.delete(path);

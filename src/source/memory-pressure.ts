@@ -19,10 +19,14 @@ export async function waitForMemory(limitMs: number, signal: AbortSignal, probe 
     }
   };
   if (!mustWait()) return;
-  await timed("index:memory_wait", { timeoutMs: limitMs }, async () => {
-    do await sleep(Math.min(PROBE_INTERVAL_MS, limitMs), undefined, { signal });
-    while (mustWait());
-  });
+  await timed(
+    "index:memory_wait",
+    { timeoutMs: limitMs, setting: "index.memoryWaitMs", awaitedBy: "the index's build" },
+    async () => {
+      do await sleep(Math.min(PROBE_INTERVAL_MS, limitMs), undefined, { signal });
+      while (mustWait());
+    },
+  );
 }
 
 function isMemoryShort(): boolean {

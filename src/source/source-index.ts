@@ -1,6 +1,5 @@
 import { ConnectionError, Emitter, ErrorCodes, type Event, ResponseError } from "vscode-jsonrpc/node";
-import { logEvent } from "../log/log.ts";
-import { errorMessage } from "../platform/text.ts";
+import { logDegradation, logError } from "../log/log.ts";
 import { type Child, startChild } from "../protocol/child.ts";
 import { notify } from "../protocol/peer.ts";
 import { refusal } from "../protocol/refusal.ts";
@@ -13,12 +12,14 @@ import type {
   Configuration,
   DiskChange,
   Mark,
+  NamedRegion,
   OutlineSymbol,
   Overview,
   ParamsOf,
   ParentApi,
   ResultOf,
   SourceApi,
+  Survey,
 } from "./api.ts";
 import type { GraphApi, ModuleGraph } from "./graph/api.ts";
 
@@ -57,7 +58,7 @@ export class SourceIndex {
   /** Begins the background build, unless the settings leave that to the first request. */
   start(): void {
     if (this.#options.settings.current.index.analysisPolicy !== "auto") return;
-    this.#call("start", {}).catch((error) => logEvent("index_not_started", { message: errorMessage(error) }));
+    this.#call("start", {}).catch((error) => logError("index:start", error));
   }
 
   /** Answers one of the clients' `source/` requests. */
@@ -91,6 +92,16 @@ export class SourceIndex {
   /** What is indexed so far. It does not wait for a build. */
   overview(signal?: AbortSignal): Promise<Overview> {
     return this.#call("overview", {}, signal);
+  }
+
+  /** Every file that was found, whether it is indexed, waits or is left out. It does not wait for a build. */
+  survey(signal?: AbortSignal): Promise<Survey> {
+    return this.#call("survey", {}, signal);
+  }
+
+  /** The regions of one file, as it is now. `path` is absolute or relative to the root. */
+  regions(path: string, signal?: AbortSignal): Promise<NamedRegion[]> {
+    return this.#call("regions", { path }, signal);
   }
 
   /** The symbols of one file, as it is now. `path` is absolute or relative to the root. */
@@ -172,10 +183,10 @@ export class SourceIndex {
     child.connection.onNotification("changed", () => this.#changed.fire());
     child.connection.onNotification("notice", ({ message }: { message: string }) => this.#options.notify(message));
     child.connection.listen();
-    void child.ended.then((ending) => {
+    void child.ended.then(() => {
       this.#running = undefined;
       if (this.#disposed) return;
-      logEvent("index_crashed", { project: this.#options.root, ending, file: parsing });
+      logDegradation("index_crashed", { project: this.#options.root, file: parsing });
       if (parsing !== undefined) this.#suspects.add(parsing);
       this.#crashes = performance.now() - started > HEALTHY_AFTER_MS ? 1 : this.#crashes + 1;
       if (this.#crashes < MAX_ATTEMPTS) this.start();

@@ -1,12 +1,14 @@
 import * as vscode from "vscode";
 import { SelectionFeed } from "../hub/selection-feed.ts";
 import { flushLogs, logPhase } from "../log/log.ts";
+import { sampleMemory } from "../log/memory.ts";
 import { WindowCheckEditor } from "./checks/check-editor.ts";
 import { SelectionTracker } from "./context/selection-tracker.ts";
 import { registerSendCommands } from "./context/send-to-pi.ts";
 import { registerDoctor } from "./doctor.ts";
 import { copyConfiguration } from "./mcp/configuration.ts";
 import { offerToEditorAgents } from "./mcp/provider.ts";
+import { registerMonitor } from "./monitor.ts";
 import { registerPanel } from "./panel/panel.ts";
 import { registerWithPi } from "./registration/auto-register.ts";
 import { Approvals } from "./review/approvals.ts";
@@ -41,10 +43,12 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   );
   const stopServing = await serveWindow(hub, context);
   stop = () => Promise.all([stopServing(), editor.dispose()]);
-  logPhase("activation", performance.now() - loadStartedAt, { budgetMs: 100 });
+  logPhase("activation", performance.now() - loadStartedAt, { budgetMs: 100, awaitedBy: "the window's start" });
   const registration = registerWithPi(context.extensionPath);
   context.subscriptions.push(
     registration,
+    registerMonitor(),
+    new vscode.Disposable(sampleMemory("window", () => ({ project: hub.host.folders()[0] }))),
     registerReview(hub, snapshots, context.extensionUri),
     vscode.commands.registerCommand("piHub.copyMcpConfiguration", () => copyConfiguration(registration.repair)),
   );

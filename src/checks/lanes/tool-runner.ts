@@ -19,7 +19,11 @@ export function toolRunner(): RunTool {
     limit.concurrency = settings.maxConcurrency;
     return limit(() => {
       signal.throwIfAborted();
-      return timed(`tool:${checker.name}`, { timeoutMs, setting, files: files.length }, run);
+      return timed(
+        `tool:${checker.name}`,
+        { timeoutMs, setting: `checks.${setting}`, awaitedBy: "a check", files: files.length },
+        run,
+      );
     }).catch((error) => {
       throw error instanceof NotInstalledError ? new Skipped("configured but not installed") : error;
     });

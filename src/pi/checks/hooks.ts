@@ -1,9 +1,10 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { logEvent, timed } from "../../log/log.ts";
+import { logError, timed } from "../../log/log.ts";
 import { errorMessage, printable } from "../../platform/text.ts";
 import { rememberTrust, trustQuestion } from "../../platform/trust.ts";
 import type { Report } from "../../protocol/check-methods.ts";
 import type { PiSession } from "../session.ts";
+import { countReport } from "../usage.ts";
 import { PANEL_ENTRY, panelData, renderPanel } from "./panel.ts";
 import { type ChangingCall, changingCall, pathOf } from "./tool-calls.ts";
 
@@ -38,9 +39,10 @@ export function registerChecks(
       isPending = report.pending;
       const isShown = report.text !== "" || report.fileCount > 0;
       if (isShown && currentSession().settings.current.checks.piLensRenderer) undisplayed.push(report);
-      if (report.text) logEvent("context_injected", { source: "checks", bytes: Buffer.byteLength(report.text) });
+      countReport(report);
       return report;
     } catch (error) {
+      if (!ctx.signal?.aborted) logError("edit_checked", error);
       isPending = false;
       return { text: ctx.signal?.aborted ? "" : `Checks: not checked (${printable(errorMessage(error))})` };
     }

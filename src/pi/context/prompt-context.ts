@@ -2,6 +2,7 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { Text } from "@earendil-works/pi-tui";
 import { printableBlock } from "../../platform/text.ts";
 import type { PiSession } from "../session.ts";
+import { countInjected } from "../usage.ts";
 import { type Attachment, attachmentBlocks, attachmentsIn } from "./attachments.ts";
 import { selectionBlocks } from "./reference-blocks.ts";
 import { contextText, expandContext, promptText, type StoredContext, withContext } from "./stored-context.ts";
@@ -36,6 +37,8 @@ export function registerPromptContext(pi: ExtensionAPI, session: () => PiSession
     const attachments = (await attachmentBlocks(submission.attached)).join("\n\n") || undefined;
     const context: StoredContext = { version: 1, selection: submission.selection, attachments };
     if (!contextText(context)) return undefined;
+    countInjected("selection", context.selection);
+    countInjected("attachments", attachments);
     if (session()?.settings.current.ide.displaySelectionMessages) undisplayed.push(context);
     return { message: withContext(message, context) };
   });

@@ -2,6 +2,7 @@ import type { ExtensionAPI, ExtensionContext, SessionEntry } from "@earendil-wor
 import { ellipsize, errorMessage, plural, printable } from "../../platform/text.ts";
 import { promptText } from "../context/stored-context.ts";
 import type { PiSession } from "../session.ts";
+import { countInjected } from "../usage.ts";
 
 const NEWS_MESSAGE = "pi-hub-review";
 const NEWS_TIMEOUT_MS = 5000;
@@ -30,6 +31,7 @@ export function registerHistory(pi: ExtensionAPI, currentSession: () => PiSessio
     const news = await currentSession()
       .hub.call("review/news", {}, AbortSignal.timeout(NEWS_TIMEOUT_MS))
       .catch(() => undefined);
+    countInjected("review", news?.text);
     return news?.text ? { message: { customType: NEWS_MESSAGE, content: news.text, display: true } } : undefined;
   });
 

@@ -48,7 +48,11 @@ export class Navigator {
       const failure = `failed (${printable(ellipsize(errorMessage(error), 100))})`;
       return { kind: "none", why: `the language server ${bounded.aborted ? "took too long" : failure}` };
     } finally {
-      logPhase("navigate:provider", performance.now() - started, { relation, timeoutMs: SERVER_TIMEOUT_MS });
+      logPhase("navigate:provider", performance.now() - started, {
+        relation,
+        timeoutMs: SERVER_TIMEOUT_MS,
+        awaitedBy: "the navigate tool",
+      });
     }
   }
 }

@@ -1,7 +1,7 @@
 import { type FSWatcher, statfsSync, watch } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { logEvent } from "../../log/log.ts";
+import { logDegradation } from "../../log/log.ts";
 
 /** NFS, SMB, CIFS, SMB2, 9P, FUSE and VirtualBox: their files change without this kernel hearing of it. */
 const SHARED_FILE_SYSTEMS = new Set([0x6969, 0x517b, 0xff534d42, 0xfe534d42, 0x01021997, 0x65735546, 0x786f4256]);
@@ -92,7 +92,7 @@ export class Watcher {
 
   /** The system has run out of watches, most likely. The editor needs them more. */
   #giveUp(error: unknown): void {
-    logEvent("degradation", { kind: "watcher_failed", code: (error as NodeJS.ErrnoException).code });
+    logDegradation("watcher_failed", { code: (error as NodeJS.ErrnoException).code });
     this.#isExact = false;
     this.close();
   }

@@ -1,6 +1,6 @@
 import { Worker } from "node:worker_threads";
 import { distFile } from "../../install.ts";
-import { logEvent } from "../../log/log.ts";
+import { logDegradation } from "../../log/log.ts";
 import { ellipsize, errorMessage } from "../../platform/text.ts";
 import type { Analysis } from "../indexed-file.ts";
 import { NO_STAMP } from "../stamp.ts";
@@ -22,6 +22,12 @@ export type Outcome = { stamp: string } & (
   | { kind: "skipped"; reason: string }
 );
 
+/** A thread's memory after its latest file. The parser's is WebAssembly's, outside the heap. */
+export interface ThreadMemory {
+  heapBytes: number;
+  parserBytes: number;
+}
+
 export interface WorkerOptions {
   /** Nobody is waiting, so the work gives way to the user's other programs. */
   background: boolean;
@@ -41,6 +47,7 @@ interface Thread extends WorkerOptions {
   worker: Worker;
   /** The first is being worked on. */
   jobs: Job[];
+  memory?: ThreadMemory;
   /** It has answered before. */
   isOnline?: boolean;
   /** Ends the thread when it has stalled, or has been idle for long enough. */
@@ -63,6 +70,10 @@ export class ParserPool {
 
   constructor(options: () => PoolOptions) {
     this.#options = options;
+  }
+
+  get memory(): ThreadMemory[] {
+    return [...this.#threads].flatMap(({ memory }) => memory ?? []);
   }
 
   run(task: Task): Promise<Outcome> {
@@ -90,8 +101,9 @@ export class ParserPool {
       resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
     });
     const thread: Thread = { ...options, worker, jobs: [] };
-    worker.on("message", (outcome: Outcome) => {
+    worker.on("message", ({ outcome, memory }: { outcome: Outcome; memory: ThreadMemory }) => {
       thread.isOnline = true;
+      thread.memory = memory;
       thread.jobs.shift()?.resolve(outcome);
       this.#watch(thread);
     });
@@ -116,7 +128,7 @@ export class ParserPool {
     void thread.worker.terminate();
     const [failed, ...waiting] = thread.jobs.splice(0);
     if (!failed) return;
-    logEvent("parser_fault", { file: failed.task.file });
+    logDegradation(parserFault.includes("stalled") ? "parser_timeout" : "parser_fault", { file: failed.task.file });
     if (failed.task.parserFault) failed.resolve({ kind: "skipped", stamp: NO_STAMP, reason: parserFault });
     else this.#assign({ ...failed, task: { ...failed.task, parserFault } });
     for (const job of waiting) this.#assign(job);

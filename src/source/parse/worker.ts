@@ -1,5 +1,6 @@
 // The entry of dist/source-worker.cjs: a thread that reads and analyses files, one at a time.
 import { constants, setPriority } from "node:os";
+import { getHeapStatistics } from "node:v8";
 import { parentPort, workerData } from "node:worker_threads";
 import { errorMessage } from "../../platform/text.ts";
 import { Snapshot } from "../snapshot.ts";
@@ -29,8 +30,9 @@ parentPort?.on("message", (task: Task) => {
   previous = previous.then(async () => {
     const outcome = await perform(task);
     const arrays = outcome.kind === "analysed" ? [outcome.analysis.outline, outcome.analysis.terms] : [];
+    const { used_heap_size: heapBytes, external_memory: parserBytes } = getHeapStatistics();
     parentPort?.postMessage(
-      outcome,
+      { outcome, memory: { heapBytes, parserBytes } },
       arrays.map(({ buffer }) => buffer as ArrayBuffer),
     );
   });

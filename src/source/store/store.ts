@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import pLimit from "p-limit";
-import { logEvent, timed } from "../../log/log.ts";
+import { logDegradation, logError, timed } from "../../log/log.ts";
 import { makePrivateFolder, OWNER_ONLY_FILE, writePrivateFile } from "../../platform/state.ts";
 import { errorMessage } from "../../platform/text.ts";
 import type { Catalog } from "../catalog.ts";
@@ -67,8 +67,7 @@ export class Store {
 
   saveLater(after: keyof typeof SAVE_DELAY_MS): void {
     clearTimeout(this.#timer);
-    const save = (): Promise<void> =>
-      this.save().catch((error) => logEvent("index_not_saved", { message: errorMessage(error) }));
+    const save = (): Promise<void> => this.save().catch((error) => logError("index:save", error));
     this.#timer = setTimeout(save, SAVE_DELAY_MS[after]);
   }
 
@@ -115,7 +114,7 @@ export class Store {
     } catch {
       // Another process has done it, or the next save will replace the file.
     }
-    logEvent("degradation", { kind: "index_corrupt", project: this.#root });
+    logDegradation("index_corrupt", { project: this.#root });
     this.#notify(`The saved index of ${this.#root} was damaged (${fault}), so it is being rebuilt.`);
   }
 }

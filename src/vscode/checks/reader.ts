@@ -139,7 +139,7 @@ export class Reader {
             RELOAD_TIMEOUT_MS,
             signal,
           );
-          logPhase("document_lag", performance.now() - started, { timeoutMs: RELOAD_TIMEOUT_MS });
+          logPhase("document_lag", performance.now() - started, { timeoutMs: RELOAD_TIMEOUT_MS, awaitedBy: "a check" });
         }
         if (!document.isDirty && isDecided()) return [{ ...file, uri, document }];
         readings.set(file.path, document.isDirty ? "unsaved" : "stale");
