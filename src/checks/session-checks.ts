@@ -134,9 +134,13 @@ export class SessionChecks {
     if (promised || count > 0) logEvent("late_findings", { lane: job.lane.name, count, outdated, promised });
   }
 
+  /** What another hub would have to tell the session, if this one ended now. */
   #persist(): void {
-    const finished = [...this.#jobs.values()].filter((job) => !job.isCancelled && newsOf(job.outcome).length > 0);
-    void this.#undelivered.save(finished.map((job) => job.outcome));
+    const owed = [...this.#jobs.values()].flatMap(({ outcome, isCancelled, isSweep }): Outcome[] => {
+      if (outcome.kind !== "pending" && !isCancelled) return newsOf(outcome).length > 0 ? [outcome] : [];
+      return isSweep ? [] : [{ ...outcome, kind: "failed", files: [], reasons: ["interrupted; call diagnostics"] }];
+    });
+    void this.#undelivered.save(owed);
   }
 }
 

@@ -1,5 +1,5 @@
 import { Type } from "typebox";
-import { count, flag, list } from "./fields.ts";
+import { count, duration, flag, list } from "./fields.ts";
 
 export const ChecksSection = Type.Object({
   lsp: flag(true, "Report the diagnostics of the editor's language servers."),
@@ -8,12 +8,12 @@ export const ChecksSection = Type.Object({
   tsc: flag(true, "Run the project's TypeScript compiler."),
   includePatterns: list([], "Globs of the files to check. Empty means all."),
   excludePatterns: list(["node_modules/**", ".git/**", "dist/**", "build/**"], "Globs of the files never to check."),
-  waitMs: count(2000, "The longest that a tool result waits. Slower checks are delivered late.", 0),
-  lspDelayMs: count(1000, "The most that a silent language server is given.", 0),
+  waitMs: duration(2000, "The longest that a tool result waits. Slower checks are delivered late.", 0),
+  lspDelayMs: duration(1000, "The most that a silent language server is given.", 0),
   maxConcurrency: count(4, "How many of the project's tools run at once.", 1, 64),
-  prettierTimeoutMs: count(15_000, "When Prettier is given up on."),
-  linterTimeoutMs: count(15_000, "When a linter is given up on."),
-  tscTimeoutMs: count(30_000, "When the TypeScript compiler, or a language server that is starting, is given up on."),
+  prettierTimeoutMs: duration(15_000, "When Prettier is given up on."),
+  linterTimeoutMs: duration(15_000, "When a linter is given up on."),
+  tscTimeoutMs: duration(30_000, "When the TypeScript compiler, or a language server that is starting, is given up on."),
   maxTokens: count(1000, "The token budget of one report.", 100),
   bashDetection: flag(true, "Check the files that shell commands change."),
   alwaysReport: flag(true, "Add one line to a clean result. Off adds nothing."),

@@ -17,6 +17,11 @@ export function count(defaultValue: number, description: string, minimum = 1, ma
   return Type.Integer({ default: defaultValue, description, minimum, maximum });
 }
 
+/** Milliseconds, up to an hour. */
+export function duration(defaultValue: number, description: string, minimum = 1): TInteger {
+  return count(defaultValue, description, minimum, 3_600_000);
+}
+
 export function list(defaultValue: string[], description: string, rule?: LayerRule): TArray<TString> {
   const item = Type.String({ minLength: 1, maxLength: 1024 });
   return Type.Array(item, { default: defaultValue, description, maxItems: 1000, ...rule });

@@ -11,11 +11,15 @@ import {
   type LaneResult,
   type LaneRun,
   type Observation,
+  Skipped,
+  TimedOut,
 } from "./lane.ts";
 import type { RunTool } from "./tool-runner.ts";
 
 /** A run is repeated if files changed under it, up to this many runs in all. */
 const MAX_RUNS = 3;
+/** Nobody waits for a warm-up, and only a run that ends leaves the build info that makes the next ones quick. */
+const WARMING_PATIENCE = 4;
 /** Sessions work side by side, so the baseline of one may be older than the latest run. */
 const KEPT_SNAPSHOTS = 4;
 
@@ -37,7 +41,9 @@ export class DiskLane implements Lane {
   readonly #runTool: RunTool;
   readonly #governs: (path: string) => boolean;
   #snapshots: Snapshot[] = [];
-  #warming: AbortController | undefined;
+  #isWarming = false;
+  /** The time limit that the latest run did not keep. */
+  #exceededMs = 0;
 
   /** `governs` tells the files that this tool checks. */
   constructor(checker: Checker, runTool: RunTool, governs: (path: string) => boolean) {
@@ -50,19 +56,22 @@ export class DiskLane implements Lane {
 
   async warm(path: string, content: Content, context: LaneContext): Promise<void> {
     const [latest] = this.#snapshots;
-    if (this.#warming) return;
-    this.#warming = new AbortController();
+    const { settings } = context;
+    const patient = { ...settings, tscTimeoutMs: settings.tscTimeoutMs * WARMING_PATIENCE };
+    if (this.#isWarming || this.#exceededMs >= patient.tscTimeoutMs) return;
+    this.#isWarming = true;
     try {
       const isCurrent =
         latest && this.#covers(latest, path) && (await this.#since(latest.mark, [path], context))?.length === 0;
-      const signal = AbortSignal.any([context.signal, this.#warming.signal]);
-      if (!isCurrent) await this.#run([{ path, text: content.text }], { ...context, signal });
+      if (!isCurrent) await this.#run([{ path, text: content.text }], { ...context, settings: patient });
     } finally {
-      this.#warming = undefined;
+      this.#isWarming = false;
     }
   }
 
   async check(changes: Change[], run: LaneRun): Promise<LaneResult> {
+    // The agent would wait for the limit at the end of every prompt, for nothing.
+    if (run.isSweep && this.#exceededMs >= run.settings.tscTimeoutMs) throw new Skipped("too slow to sweep");
     const paths = changes.map(({ path }) => path);
     const importers = run.isListing ? [] : await run.files.importersOf(paths, run.signal);
     const files = [...new Set([...paths, ...importers.filter(this.#governs)])].flatMap((path) => {
@@ -103,7 +112,11 @@ export class DiskLane implements Lane {
   /** Nothing if files changed while the tool ran, as its result then belongs to no one moment. */
   async #run(files: FileText[], context: LaneContext): Promise<CheckerResult | undefined> {
     const mark = await context.files.mark(context.signal);
-    const result = await this.#runTool(this.#checker, files, context);
+    const result = await this.#runTool(this.#checker, files, context).catch((error) => {
+      if (error instanceof TimedOut) this.#exceededMs = Math.max(this.#exceededMs, context.settings.tscTimeoutMs);
+      throw error;
+    });
+    this.#exceededMs = 0;
     const paths = files.map(({ path }) => path);
     if (mark && (await this.#since(mark, paths, context))?.length) return undefined;
     if (mark && !result.incomplete) {

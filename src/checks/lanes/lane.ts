@@ -58,6 +58,8 @@ export interface Lane {
 /** A check that could not run, through no failure of its own. */
 export class Skipped extends Error {}
 
+export class TimedOut extends Error {}
+
 /** What the checks need from an editor. */
 export interface CheckEditor {
   /** The language server that serves the file, if any does. */
@@ -78,7 +80,7 @@ export async function withTimeout<T>(
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
   const timeout = new AbortController();
-  const timer = setTimeout(() => timeout.abort(new Error(`timed out after ${timeoutMs} ms`)), timeoutMs);
+  const timer = setTimeout(() => timeout.abort(new TimedOut(`timed out after ${timeoutMs} ms`)), timeoutMs);
   const bounded = AbortSignal.any([signal, timeout.signal]);
   try {
     return await untilAborted(work(bounded), bounded);

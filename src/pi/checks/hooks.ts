@@ -28,7 +28,7 @@ export function registerChecks(
 
   const patience = (ctx: ExtensionContext, waitMs = currentSession().settings.current.checks.waitMs): AbortSignal =>
     AbortSignal.any([
-      AbortSignal.timeout(Math.min(waitMs + HUB_SLACK_MS, 2 ** 31 - 1)),
+      AbortSignal.timeout(waitMs + HUB_SLACK_MS),
       ...(ctx.signal ? [ctx.signal] : []),
     ]);
 

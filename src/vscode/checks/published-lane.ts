@@ -3,7 +3,7 @@ import { LRUCache } from "lru-cache";
 import { type Change, type Content, readContent } from "../../checks/changes/change.ts";
 import type { DiskMark } from "../../checks/changes/disk.ts";
 import { reshapedNames, type Shape, shapeOf } from "../../checks/changes/shape.ts";
-import type { Lane, LaneContext, LaneResult, LaneRun, Observation } from "../../checks/lanes/lane.ts";
+import { type Lane, type LaneContext, type LaneResult, type LaneRun, type Observation, withTimeout } from "../../checks/lanes/lane.ts";
 import { plural, splitLines } from "../../platform/text.ts";
 import type { Finding } from "../../protocol/findings.ts";
 import { DiagnosticsSnapshot } from "./diagnostics-snapshot.ts";
@@ -60,7 +60,13 @@ export class PublishedLane implements Lane {
     this.#elsewhere.set(keyOf(path, content), new DiagnosticsSnapshot());
   }
 
-  async check(changes: Change[], run: LaneRun): Promise<LaneResult> {
+  check(changes: Change[], run: LaneRun): Promise<LaneResult> {
+    // Once for the server to start, and once for it to answer.
+    const timeoutMs = 2 * run.settings.tscTimeoutMs;
+    return withTimeout(timeoutMs, run.signal, (signal) => this.#check(changes, { ...run, signal }));
+  }
+
+  async #check(changes: Change[], run: LaneRun): Promise<LaneResult> {
     const present = changes.flatMap(({ path, after }) => (after ? [{ path, content: after }] : []));
     const asked = present.slice(0, MAX_FILES);
     const gaps =

@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import * as vscode from "vscode";
 import { eventually } from "../../support/eventually.ts";
 import { NO_DEBUGGER } from "../../support/lint-configs.ts";
 import { linkPackages } from "../../support/project-tools.ts";
 import { compilerErrors, initialModules, newErrors, randomEdits, TSCONFIG } from "../../support/random-types.ts";
 import { writeFiles } from "../../support/scratch.ts";
-import { agentIn, show, userView } from "./editor.ts";
+import { agentIn, show, userView, workspaceRoot } from "./editor.ts";
 
 suite("checking TypeScript:", () => {
   const files = {
@@ -95,6 +96,23 @@ b.ts
     }
     assert.ok(!existsSync(path("a.js")));
     assert.deepEqual(agent.places(await agent.list("old.ts", "b.ts")).sort(), ["b.ts:1 2305 ?", "old.ts:1 2322 ?"]);
+  });
+
+  test("a compiler that cannot keep its time limit is reported once, and then holds nothing up", async () => {
+    const { agent, folder } = await agentIn(files);
+    linkPackages(folder);
+    await agent.write({ "a.ts": "export const port = 2;\n" });
+    await agent.late();
+    const compiler = "for (;;);";
+    rmSync(join(folder, "node_modules", "typescript"));
+    writeFiles(folder, { "node_modules/typescript/package.json": '{"name": "typescript", "version": "5.9.0"}', "node_modules/typescript/index.js": compiler });
+    writeFiles(workspaceRoot(), { ".pi/pi-hub.json": '{"checks": {"waitMs": 60000, "tscTimeoutMs": 4000}}' });
+    const told = [];
+    for (const port of [3, 4]) {
+      await agent.write({ "a.ts": `export const port = ${port};\n` });
+      told.push((await agent.late()).text);
+    }
+    assert.deepEqual(told, ["Late checks: Not checked: tsc (timed out after 4000 ms).", ""]);
   });
 
   test("it goes on after the user restarts the TypeScript server", async () => {

@@ -1,6 +1,6 @@
 // Whose change it is, and what arrives when. The hub is real, and so are ESLint, Prettier and tsc.
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { Agent } from "../../support/agent.ts";
@@ -152,11 +152,19 @@ ${name}
       assert.equal((await first.late()).text, "");
     });
 
+    test("that ends with its hub is reported as not checked by the next", async () => {
+      await first.write({ "a.js": "debugger;" });
+      await eventually(() => assert.ok(readdirSync(join(home, ".pi", "hub", "findings")).some((name) => name.endsWith(".json"))));
+      await window.close();
+      window = await closing(serveFolders([cwd]));
+      assert.equal((await (await agent({ id: "first" })).late()).text, "Late checks: Not checked: eslint (interrupted; call diagnostics).");
+    });
+
     test("is told by another hub if this one ends first, and only to its own session", async () => {
       await first.write({ "a.js": "debugger;" });
       release();
       const stored = () => readdirSync(join(home, ".pi", "hub", "findings")).filter((name) => name.endsWith(".json"));
-      await eventually(() => assert.equal(stored().length, 1));
+      await eventually(() => assert.match(readFileSync(join(home, ".pi", "hub", "findings", stored()[0]), "utf8"), /no-debugger/));
       await window.close();
       window = await closing(serveFolders([cwd]));
       assert.equal((await (await agent({ id: "other" })).late()).text, "");
