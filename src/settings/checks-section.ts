@@ -13,7 +13,10 @@ export const ChecksSection = Type.Object({
   maxConcurrency: count(4, "How many of the project's tools run at once.", 1, 64),
   prettierTimeoutMs: duration(15_000, "When Prettier is given up on."),
   linterTimeoutMs: duration(15_000, "When a linter is given up on."),
-  tscTimeoutMs: duration(30_000, "When the TypeScript compiler, or a language server that is starting, is given up on."),
+  tscTimeoutMs: duration(
+    30_000,
+    "When the TypeScript compiler, or a language server that is starting, is given up on.",
+  ),
   maxTokens: count(1000, "The token budget of one report.", 100),
   bashDetection: flag(true, "Check the files that shell commands change."),
   alwaysReport: flag(true, "Add one line to a clean result. Off adds nothing."),

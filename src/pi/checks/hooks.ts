@@ -27,10 +27,7 @@ export function registerChecks(
   let undisplayed: Report[] = [];
 
   const patience = (ctx: ExtensionContext, waitMs = currentSession().settings.current.checks.waitMs): AbortSignal =>
-    AbortSignal.any([
-      AbortSignal.timeout(waitMs + HUB_SLACK_MS),
-      ...(ctx.signal ? [ctx.signal] : []),
-    ]);
+    AbortSignal.any([AbortSignal.timeout(waitMs + HUB_SLACK_MS), ...(ctx.signal ? [ctx.signal] : [])]);
 
   /** A hub that fails costs the model one line, and never the edit. */
   const ask = async (ctx: ExtensionContext, request: () => Promise<Report>): Promise<Told> => {

@@ -3,7 +3,14 @@ import { LRUCache } from "lru-cache";
 import { type Change, type Content, readContent } from "../../checks/changes/change.ts";
 import type { DiskMark } from "../../checks/changes/disk.ts";
 import { reshapedNames, type Shape, shapeOf } from "../../checks/changes/shape.ts";
-import { type Lane, type LaneContext, type LaneResult, type LaneRun, type Observation, withTimeout } from "../../checks/lanes/lane.ts";
+import {
+  type Lane,
+  type LaneContext,
+  type LaneResult,
+  type LaneRun,
+  type Observation,
+  withTimeout,
+} from "../../checks/lanes/lane.ts";
 import { plural, splitLines } from "../../platform/text.ts";
 import type { Finding } from "../../protocol/findings.ts";
 import { DiagnosticsSnapshot } from "./diagnostics-snapshot.ts";

@@ -105,7 +105,10 @@ b.ts
     await agent.late();
     const compiler = "for (;;);";
     rmSync(join(folder, "node_modules", "typescript"));
-    writeFiles(folder, { "node_modules/typescript/package.json": '{"name": "typescript", "version": "5.9.0"}', "node_modules/typescript/index.js": compiler });
+    writeFiles(folder, {
+      "node_modules/typescript/package.json": '{"name": "typescript", "version": "5.9.0"}',
+      "node_modules/typescript/index.js": compiler,
+    });
     writeFiles(workspaceRoot(), { ".pi/pi-hub.json": '{"checks": {"waitMs": 60000, "tscTimeoutMs": 4000}}' });
     const told = [];
     for (const port of [3, 4]) {

@@ -154,17 +154,24 @@ ${name}
 
     test("that ends with its hub is reported as not checked by the next", async () => {
       await first.write({ "a.js": "debugger;" });
-      await eventually(() => assert.ok(readdirSync(join(home, ".pi", "hub", "findings")).some((name) => name.endsWith(".json"))));
+      await eventually(() =>
+        assert.ok(readdirSync(join(home, ".pi", "hub", "findings")).some((name) => name.endsWith(".json"))),
+      );
       await window.close();
       window = await closing(serveFolders([cwd]));
-      assert.equal((await (await agent({ id: "first" })).late()).text, "Late checks: Not checked: eslint (interrupted; call diagnostics).");
+      assert.equal(
+        (await (await agent({ id: "first" })).late()).text,
+        "Late checks: Not checked: eslint (interrupted; call diagnostics).",
+      );
     });
 
     test("is told by another hub if this one ends first, and only to its own session", async () => {
       await first.write({ "a.js": "debugger;" });
       release();
       const stored = () => readdirSync(join(home, ".pi", "hub", "findings")).filter((name) => name.endsWith(".json"));
-      await eventually(() => assert.match(readFileSync(join(home, ".pi", "hub", "findings", stored()[0]), "utf8"), /no-debugger/));
+      await eventually(() =>
+        assert.match(readFileSync(join(home, ".pi", "hub", "findings", stored()[0]), "utf8"), /no-debugger/),
+      );
       await window.close();
       window = await closing(serveFolders([cwd]));
       assert.equal((await (await agent({ id: "other" })).late()).text, "");

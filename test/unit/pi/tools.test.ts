@@ -19,7 +19,10 @@ suite("Pi: tools", () => {
     const [bare, ours, loaded] = model.requests;
     assert.ok(tokensOf(ours) - tokensOf(bare) < 1500, `${tokensOf(ours) - tokensOf(bare)} tokens`);
     const added = namesIn(loaded).filter((name) => !namesIn(ours).includes(name));
-    assert.deepEqual(added, TOOLS.filter(({ group }) => group === "analysis").map(({ name }) => name));
+    assert.deepEqual(
+      added,
+      TOOLS.filter(({ group }) => group === "analysis").map(({ name }) => name),
+    );
     assert.match(model.lastToolResult, /analysis_id/);
   });
 });
