@@ -5,6 +5,7 @@ import { createRequire } from "node:module";
 import { join, relative } from "node:path";
 import { build } from "esbuild";
 import * as checks from "./scripts/build/checks.mjs";
+import { writeLicenses } from "./scripts/build/licenses.mjs";
 import { NODE_BUNDLE } from "./scripts/build/node-bundle.mjs";
 import { buildPiHalf } from "./scripts/build/pi.mjs";
 import * as source from "./scripts/build/source.mjs";
@@ -50,6 +51,7 @@ await Promise.all([
   }),
   buildPiHalf(dist),
   writeSettingsSchema(),
+  writeLicenses(dist),
   ...Object.entries(assets).map(([to, from]) => cp(require.resolve(from), join(dist, to))),
 ]);
 await writeBuildStamp();

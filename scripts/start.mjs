@@ -1,6 +1,7 @@
 // `npm start [folder]`: the packaged extension in a real editor with a separate profile, and Pi on its terminal's PATH.
 import { randomBytes } from "node:crypto";
-import { cpSync, existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { execa } from "execa";
 import {
@@ -15,8 +16,9 @@ import { PI_CLI, ROOT, TOOLS, VSIX } from "./toolbox.mjs";
 
 export function folderToOpen(argument) {
   if (argument === undefined) {
-    const sample = join(TOOLS, "sample");
-    if (!existsSync(sample)) cpSync(join(ROOT, "test", "fixtures", "sample"), sample, { recursive: true });
+    // Outside the checkout, whose own compiler and linter would otherwise apply to it.
+    const sample = join(mkdtempSync(join(tmpdir(), "pi-hub-")), "shop");
+    cpSync(join(ROOT, "test", "fixtures", "sample"), sample, { recursive: true });
     return sample;
   }
   const folder = resolve(process.env.INIT_CWD ?? ".", argument);

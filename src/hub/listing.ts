@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { onExit } from "signal-exit";
 import { writePrivateFile } from "../platform/state.ts";
 import { clearStaleLockfiles, describeServer, type Lockfile, lockFolder } from "../protocol/lockfile.ts";
 
@@ -10,13 +11,15 @@ export class Listing {
   readonly #identity: Identity;
   readonly #file: string;
   readonly #remove = (): void => rmSync(this.#file, { force: true });
+  readonly #stopWatchingExit: () => void;
   #writes: Promise<void>;
 
   constructor(identity: Identity) {
     this.#identity = identity;
     this.#file = join(lockFolder(), `${identity.port}.lock`);
     this.#writes = clearStaleLockfiles(lockFolder());
-    process.on("exit", this.#remove);
+    // On a signal too, as when the editor's server is stopped.
+    this.#stopWatchingExit = onExit(this.#remove);
   }
 
   publish(workspaces: string[]): Promise<void> {
@@ -27,7 +30,7 @@ export class Listing {
 
   withdraw(): Promise<void> {
     return this.#inTurn(() => {
-      process.off("exit", this.#remove);
+      this.#stopWatchingExit();
       this.#remove();
     });
   }

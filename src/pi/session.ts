@@ -1,4 +1,5 @@
 import { type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
+import { VERSION } from "../install.ts";
 import { canonicalPath } from "../platform/paths.ts";
 import { standaloneRoot, windowRoot } from "../platform/roots.ts";
 import { ellipsize, printable } from "../platform/text.ts";
@@ -100,6 +101,11 @@ export class PiSession {
 
   #onWindow(window: Window | undefined): void {
     if (window) this.#adoptRootOf(window.endpoint);
+    const hubVersion = window?.info.capabilities?.hub ?? VERSION;
+    if (hubVersion !== VERSION)
+      this.tell(
+        `The editor has version ${hubVersion} and Pi has ${VERSION}. What both know works; update the older one, then /reload.`,
+      );
     this.#selection = undefined;
     this.#changed();
   }

@@ -7,6 +7,7 @@ import { homeEnvironment, scratchFolder, writeFiles } from "./scratch.ts";
 
 const TEST_SETTINGS = {
   ...QUIET_SETTINGS,
+  "workbench.welcomePage.walkthroughs.openOnInstall": false,
   "files.autoSave": "off",
   "files.hotExit": "off",
   "typescript.disableAutomaticTypeAcquisition": true,

@@ -40,8 +40,11 @@ export class WindowCheckEditor implements CheckEditor {
     const lane = (key: string, create: () => Lane): Lane =>
       remembered(this.#lanes, `${key} in ${context.root}`, create);
     const isNative = recipe === NATIVE_TYPESCRIPT;
-    if (SCRIPT_FILE.test(path) && !isNative && this.#tsserver.isAvailable)
-      return lane("tsserver", () => new TypeScriptLane(this.#tsserver));
+    const fastLane =
+      SCRIPT_FILE.test(path) && this.#tsserver.isAvailable
+        ? lane("tsserver", () => new TypeScriptLane(this.#tsserver))
+        : undefined;
+    if (fastLane && !isNative) return fastLane;
 
     const name = recipe?.language ?? languageWithExtension(path) ?? extname(path).slice(1);
     const isServed = (recipe && hasExtensionFor(recipe)) || (!isNative && languageWithExtension(path) !== undefined);
@@ -49,6 +52,8 @@ export class WindowCheckEditor implements CheckEditor {
     if (isServed) return published();
     const lookup = lookUpServer(path, context);
     if (lookup.kind === "found") return lane(`own ${name}`, () => this.#laneWithOwnServer(name));
+    // Short of a server of its own, a TypeScript 7 project is served by the editor's older tsserver.
+    if (fastLane) return fastLane;
     if (!isNative && this.#workbench.answers.hasSeenKindOf(path)) return published();
     return lookup.kind === "missing" ? lane(lookup.reason, () => skippedLane("lsp", lookup.reason)) : undefined;
   }

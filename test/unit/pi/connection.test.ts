@@ -156,27 +156,41 @@ suite("Pi: connection", () => {
     assert.ok(model.requests[0].tools.some((tool) => tool.function.name === "source_query"));
   });
 
-  test("another editor that speaks only version 1 gives the context, and a hub of Pi's own the tools", async () => {
-    writeFiles(cwd, { "api/a.ts": "export function findMe() {}\n" });
-    const server = await closing(new WebSocketServer({ host: "127.0.0.1", port: 0 }));
-    await once(server, "listening");
-    server.on("connection", (socket) =>
-      socket.on("message", (frame) => {
-        const send = (message) => socket.send(JSON.stringify({ jsonrpc: "2.0", ...message }));
-        send({ id: JSON.parse(frame).id, result: { version: 1, ide: { name: "Other", version: "1" } } });
-        send({ method: "event", params: { type: "of a later version" } });
-        send({ method: "event", params: { type: "selection", file: join(cwd, ".env"), spans: [span("KEY=abc123")] } });
-      }),
-    );
-    const lock = { protocol: "pi-ide", version: 1, port: server.address().port, token: "t", workspaces: [cwd] };
-    writeFiles(home, { ".pi/ide/other.lock": JSON.stringify(lock) });
-    const pi = await startPi();
-    await pi.untilStatus(/Other · \.env#1:1-1:10 · text withheld/);
-    model.script({ tool: "source_query", args: { query: "findMe" } });
-    await pi.prompt("find it");
-    assert.match(model.lastToolResult, /api\/a\.ts[\s\S]*export function findMe/);
-    assert.doesNotMatch(JSON.stringify(model.requests), /abc123/);
-  });
+  for (const [editor, capabilities] of Object.entries({
+    "another editor": undefined,
+    "an older hub": { hub: "0.0.1", methods: [] },
+  }))
+    test(`${editor} gives the context, and a hub of Pi's own the tools that it lacks`, async () => {
+      writeFiles(cwd, { "api/a.ts": "export function findMe() {}\n" });
+      const server = await closing(new WebSocketServer({ host: "127.0.0.1", port: 0 }));
+      await once(server, "listening");
+      server.on("connection", (socket) =>
+        socket.on("message", (frame) => {
+          const send = (message) => socket.send(JSON.stringify({ jsonrpc: "2.0", ...message }));
+          send({
+            id: JSON.parse(frame).id,
+            result: { version: 1, ide: { name: "Other", version: "1" }, capabilities },
+          });
+          send({ method: "event", params: { type: "of a later version" } });
+          send({
+            method: "event",
+            params: { type: "selection", file: join(cwd, ".env"), spans: [span("KEY=abc123")] },
+          });
+        }),
+      );
+      const lock = { protocol: "pi-ide", version: 1, port: server.address().port, token: "t", workspaces: [cwd] };
+      writeFiles(home, { ".pi/ide/other.lock": JSON.stringify(lock) });
+      const pi = await startPi();
+      await pi.untilStatus(/Other · \.env#1:1-1:10 · text withheld/);
+      const warnings = pi
+        .uiRequests("notify")
+        .filter(({ message }) => message.includes("The editor has version 0.0.1"));
+      assert.equal(warnings.length, capabilities ? 1 : 0);
+      model.script({ tool: "source_query", args: { query: "findMe" } });
+      await pi.prompt("find it");
+      assert.match(model.lastToolResult, /api\/a\.ts[\s\S]*export function findMe/);
+      assert.doesNotMatch(JSON.stringify(model.requests), /abc123/);
+    });
 
   test("a second copy, and a package with the same tool and command names, do not stop Pi", async () => {
     const copy = scratchFolder();
