@@ -8,6 +8,7 @@ import * as checks from "./scripts/build/checks.mjs";
 import { writeLicenses } from "./scripts/build/licenses.mjs";
 import { NODE_BUNDLE } from "./scripts/build/node-bundle.mjs";
 import { buildPiHalf } from "./scripts/build/pi.mjs";
+import * as refactor from "./scripts/build/refactor.mjs";
 import * as source from "./scripts/build/source.mjs";
 import { ROOT } from "./scripts/toolbox.mjs";
 
@@ -22,6 +23,7 @@ const scripts = {
   uninstall: "src/vscode/registration/uninstall.ts",
   ...source.entryPoints,
   ...checks.entryPoints,
+  ...refactor.entryPoints,
 };
 const assets = {
   "panel/codicon.css": "@vscode/codicons/dist/codicon.css",

@@ -1,5 +1,6 @@
 import type { CheckEditor } from "../checks/lanes/lane.ts";
 import type { Trust } from "../platform/trust.ts";
+import type { RefactorEditor } from "../refactor/editor.ts";
 import type { NavigationEditor } from "../refactor/navigation/editor.ts";
 import type { ReviewEditor } from "../review/approval.ts";
 
@@ -17,6 +18,7 @@ export interface HubHost {
   navigation?: NavigationEditor;
   editor?: CheckEditor;
   reviewEditor?: ReviewEditor;
+  refactorEditor?: RefactorEditor;
   /** Tells the user something that they can act on, such as a bad setting. */
   notify(message: string): void;
 }

@@ -3,6 +3,7 @@ import { Checks } from "../checks/checks.ts";
 import { errorMessage } from "../platform/text.ts";
 import { Analyses } from "../refactor/analysis/analyses.ts";
 import { Navigator } from "../refactor/navigation/navigator.ts";
+import { Refactorer } from "../refactor/refactorer.ts";
 import { Review } from "../review/review.ts";
 import { SettingsStore } from "../settings/store.ts";
 import { SourceIndex } from "../source/source-index.ts";
@@ -18,6 +19,7 @@ export class Project {
   readonly analyses: Analyses;
   readonly checks: Checks;
   readonly review: Review;
+  readonly refactorer: Refactorer;
 
   constructor(root: string, host: HubHost) {
     this.root = root;
@@ -25,6 +27,7 @@ export class Project {
     this.index = new SourceIndex({ root, settings: this.settings, notify: host.notify });
     this.navigator = new Navigator(this.index, host.navigation);
     this.analyses = new Analyses(root, this.index, this.settings);
+    this.refactorer = new Refactorer({ root, settings: this.settings, index: this.index, editor: host.refactorEditor });
     const files = projectFiles(root, this.index);
     this.checks = new Checks({
       root,
@@ -45,6 +48,7 @@ export class Project {
 
   async dispose(): Promise<void> {
     this.checks.dispose();
+    this.refactorer.dispose();
     await Promise.all([this.review.settled(), this.index.dispose()]);
   }
 }

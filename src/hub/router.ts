@@ -9,6 +9,7 @@ import { validParams } from "../protocol/validate.ts";
 import { ANALYSIS_HANDLERS } from "./analysis-handlers.ts";
 import { CHECK_HANDLERS } from "./check-handlers.ts";
 import { NAVIGATION_HANDLERS } from "./navigation-handlers.ts";
+import { REFACTOR_HANDLERS } from "./refactor-handlers.ts";
 import { REVIEW_HANDLERS } from "./review-handlers.ts";
 import { askingClient, type Client, type HandlersOf } from "./session.ts";
 import { SESSION_HANDLERS } from "./session-handlers.ts";
@@ -22,6 +23,7 @@ const HANDLERS: HandlersOf<typeof METHODS> = {
   ...CHECK_HANDLERS,
   ...NAVIGATION_HANDLERS,
   ...REVIEW_HANDLERS,
+  ...REFACTOR_HANDLERS,
   ...SESSION_HANDLERS,
   ...SOURCE_HANDLERS,
 };

@@ -25,7 +25,7 @@ export const ReportedFinding = Type.Object({
 });
 
 export type Report = Static<typeof Report>;
-const Report = Type.Object({
+export const Report = Type.Object({
   /** What the model is told. Empty if there is nothing to say. */
   text: Type.String(),
   verdict: Type.Enum(["clean", "issues", "incomplete"]),

@@ -2,6 +2,7 @@ import type { Static, TObject, TSchema } from "typebox";
 import { ANALYSIS_METHODS } from "./analysis-methods.ts";
 import { CHECK_METHODS } from "./check-methods.ts";
 import { NAVIGATION_METHODS } from "./navigation-methods.ts";
+import { REFACTOR_METHODS } from "./refactor-methods.ts";
 import { REVIEW_METHODS } from "./review-methods.ts";
 import { SESSION_METHODS } from "./session-methods.ts";
 import { SOURCE_METHODS } from "./source-methods.ts";
@@ -12,6 +13,7 @@ export const METHODS = {
   ...CHECK_METHODS,
   ...NAVIGATION_METHODS,
   ...REVIEW_METHODS,
+  ...REFACTOR_METHODS,
   ...SESSION_METHODS,
   ...SOURCE_METHODS,
 } satisfies MethodTable;

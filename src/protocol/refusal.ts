@@ -11,6 +11,8 @@ const RPC_CODES = {
   limit_exceeded: -32008,
   unavailable: -32009,
   rejected: -32019,
+  conflict: -32020,
+  cannot_refactor: -32021,
 } as const;
 
 export type RefusalCode = keyof typeof RPC_CODES;

@@ -4,6 +4,7 @@ import { ChecksSection } from "./checks-section.ts";
 import { IdeSection } from "./ide-section.ts";
 import { IndexSection } from "./index-section.ts";
 import { McpSection } from "./mcp-section.ts";
+import { RefactorSection } from "./refactor-section.ts";
 import { ReviewSection } from "./review-section.ts";
 
 export const SECTIONS = {
@@ -13,6 +14,7 @@ export const SECTIONS = {
   analysis: AnalysisSection,
   review: ReviewSection,
   mcp: McpSection,
+  refactor: RefactorSection,
 };
 
 export type SectionName = keyof typeof SECTIONS;

@@ -10,6 +10,7 @@ import { WINDOW_VARIABLE } from "../protocol/lockfile.ts";
 import type { ReviewEditor } from "../review/approval.ts";
 import { warn } from "./messages.ts";
 import { WindowNavigationEditor } from "./navigation/navigation-editor.ts";
+import { windowRefactorEditor } from "./refactor/refactor-editor.ts";
 
 export function createWindowHub(editor: CheckEditor, reviewEditor: ReviewEditor): Hub {
   return new Hub({
@@ -22,6 +23,7 @@ export function createWindowHub(editor: CheckEditor, reviewEditor: ReviewEditor)
     trustOf: () => (vscode.workspace.isTrusted ? "granted" : "refused"),
     editor,
     reviewEditor,
+    refactorEditor: windowRefactorEditor(),
     notify: warn,
     navigation: new WindowNavigationEditor(),
   });

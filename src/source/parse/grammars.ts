@@ -21,7 +21,7 @@ export function loadRuntime(): Promise<void> {
   return runtime;
 }
 
-function parserFor(grammar: string): Promise<Parser> {
+export function parserFor(grammar: string): Promise<Parser> {
   const parser = parsers.get(grammar) ?? loadParser(grammar);
   parsers.set(grammar, parser);
   return parser;

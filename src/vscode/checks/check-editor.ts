@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import { type CheckEditor, type Lane, type LaneContext, skippedLane } from "../../checks/lanes/lane.ts";
 import { recipeFor } from "../../checks/servers/find-server.ts";
 import { NATIVE_TYPESCRIPT } from "../../checks/servers/recipes.ts";
+import { SCRIPT_FILE } from "../../checks/typescript/config-of.ts";
 import { remembered } from "../../platform/collections.ts";
 import { canonicalPath } from "../../platform/paths.ts";
 import { Answers } from "./answers.ts";
@@ -14,7 +15,7 @@ import { PublishedLane } from "./published-lane.ts";
 import { Reader, type Workbench } from "./reader.ts";
 import { hasExtensionFor, isCheckingTurnedOff, languageWithExtension } from "./served-languages.ts";
 import { Tsserver } from "./tsserver.ts";
-import { SCRIPT_FILE, TypeScriptLane } from "./typescript-lane.ts";
+import { TypeScriptLane } from "./typescript-lane.ts";
 
 /** Lends the checks this window's language servers, and tells them what the user is doing to the files. */
 export class WindowCheckEditor implements CheckEditor {

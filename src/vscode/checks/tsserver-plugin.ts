@@ -1,8 +1,10 @@
-// Runs inside the editor's tsserver, and gives it one more command. It changes nothing of what tsserver does itself.
+// Runs inside the editor's tsserver, and gives it two more commands. It changes nothing of what tsserver does itself.
 import type TypeScript from "typescript-api";
 import { TYPE_CHECK_COMMAND } from "../../checks/typescript/api.ts";
 import type { Lender } from "../../checks/typescript/syntax-trees.ts";
 import { TypeChecker } from "../../checks/typescript/type-checker.ts";
+import { TypeScriptActions } from "../refactor/typescript/actions.ts";
+import { REFACTOR_COMMAND } from "../refactor/typescript/api.ts";
 
 type ProjectService = TypeScript.server.ProjectService;
 
@@ -21,6 +23,10 @@ export default function plugin({ typescript: ts }: { typescript: typeof TypeScri
       });
       session.addProtocolHandler(TYPE_CHECK_COMMAND, (request) => {
         return { response: checker.check(request.arguments), responseRequired: true };
+      });
+      const actions = new TypeScriptActions(ts, () => looseFileOptions(ts, projectService));
+      session.addProtocolHandler(REFACTOR_COMMAND, (request) => {
+        return { response: actions.answer(request.arguments), responseRequired: true };
       });
       return languageService;
     },

@@ -1,12 +1,14 @@
+import { existsSync } from "node:fs";
 import * as vscode from "vscode";
 import { TYPE_CHECK_COMMAND, type TypeCheckRequest, type TypeCheckResult } from "../../checks/typescript/api.ts";
 import { errorMessage, splitLines } from "../../platform/text.ts";
+import { REFACTOR_COMMAND, type TypeScriptAnswer, type TypeScriptRequest } from "../refactor/typescript/api.ts";
 
 const TYPESCRIPT_EXTENSION = "vscode.typescript-language-features";
 const REQUEST = "typescript.tsserverRequest";
 const MAX_ATTEMPTS = 3;
 
-/** The editor's tsserver, through the command that our plugin adds to it. */
+/** The editor's tsserver, through the commands that our plugin adds to it. */
 export class Tsserver {
   readonly #opened = new Set<string | undefined>();
 
@@ -19,16 +21,26 @@ export class Tsserver {
     return vscode.extensions.getExtension(TYPESCRIPT_EXTENSION) !== undefined && !(usesNative && hasNative);
   }
 
-  async check(request: TypeCheckRequest, signal: AbortSignal): Promise<TypeCheckResult> {
+  check(request: TypeCheckRequest, signal: AbortSignal): Promise<TypeCheckResult> {
+    return this.#send(TYPE_CHECK_COMMAND, request, request.files.find(({ path }) => existsSync(path))?.path, signal);
+  }
+
+  refactor(request: TypeScriptRequest, signal: AbortSignal): Promise<TypeScriptAnswer> {
+    return this.#send(REFACTOR_COMMAND, request, request.job.path, signal);
+  }
+
+  /** `file` is one of the project's that exists, if there is one. */
+  async #send<T>(
+    command: string,
+    request: { config?: string },
+    file: string | undefined,
+    signal: AbortSignal,
+  ): Promise<T> {
     for (let attempt = 1; ; attempt++) {
       signal.throwIfAborted();
-      if (!this.#opened.has(request.config)) await this.#loadProjectOf(request);
+      if (!this.#opened.has(request.config)) await this.#loadProjectOf(request.config, file);
       try {
-        const response = await vscode.commands.executeCommand<{ body?: TypeCheckResult } | undefined>(
-          REQUEST,
-          TYPE_CHECK_COMMAND,
-          request,
-        );
+        const response = await vscode.commands.executeCommand<{ body?: T } | undefined>(REQUEST, command, request);
         if (!response?.body) throw new Error("tsserver did not answer");
         return response.body;
       } catch (error) {
@@ -40,11 +52,10 @@ export class Tsserver {
   }
 
   /** tsserver loads plugins with its first project, and a project with its first open file. No tab shows that file. */
-  async #loadProjectOf({ config, files }: TypeCheckRequest): Promise<void> {
+  async #loadProjectOf(config: string | undefined, file: string | undefined): Promise<void> {
     await vscode.extensions.getExtension(TYPESCRIPT_EXTENSION)?.activate();
-    const existing = files.find(({ after }) => after !== null);
-    const document = await (existing
-      ? vscode.workspace.openTextDocument(vscode.Uri.file(existing.path))
+    const document = await (file
+      ? vscode.workspace.openTextDocument(vscode.Uri.file(file))
       : vscode.workspace.openTextDocument({ language: "typescript" }));
     await vscode.commands
       .executeCommand("vscode.executeDocumentHighlights", document.uri, new vscode.Position(0, 0))

@@ -1,7 +1,4 @@
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
 import type { Change, Content } from "../../checks/changes/change.ts";
-import { findProject } from "../../checks/checkers/tsc/find-project.ts";
 import {
   type Lane,
   type LaneContext,
@@ -11,12 +8,10 @@ import {
   withTimeout,
 } from "../../checks/lanes/lane.ts";
 import type { TypeCheckRequest, TypeCheckResult } from "../../checks/typescript/api.ts";
+import { configOf, SCRIPT_FILE } from "../../checks/typescript/config-of.ts";
 import { groupBy } from "../../platform/collections.ts";
-import { foldersUp } from "../../platform/paths.ts";
 import { plural } from "../../platform/text.ts";
 import type { Tsserver } from "./tsserver.ts";
-
-export const SCRIPT_FILE = /\.(?:[cm]?[jt]s|[jt]sx)$/i;
 
 /** How many other projects of a monorepo one change may load. */
 const MAX_OTHER_PROJECTS = 4;
@@ -126,10 +121,4 @@ function merged(results: TypeCheckResult[]): Observation[] {
 
 function byConfig<T extends { path: string }>(files: T[]): Map<string | undefined, T[]> {
   return groupBy(files, ({ path }) => configOf(path));
-}
-
-function configOf(path: string): string | undefined {
-  const above = (name: string): string[] =>
-    [...foldersUp(dirname(path))].map((folder) => join(folder, name)).filter(existsSync);
-  return findProject(path, above("tsconfig.json")) ?? above("jsconfig.json")[0];
 }

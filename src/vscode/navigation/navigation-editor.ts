@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import * as vscode from "vscode";
+import { SCRIPT_FILE } from "../../checks/typescript/config-of.ts";
 import { remembered } from "../../platform/collections.ts";
 import { canonicalPath, foldersUp } from "../../platform/paths.ts";
 import { decodeText } from "../../platform/text.ts";
@@ -9,7 +10,6 @@ import type { EditorAnswer, EditorQuestion, NavigationEditor } from "../../refac
 import { editorUri, holdsText } from "../checks/documents.ts";
 import { nextEvent } from "../checks/next-event.ts";
 import { Tsserver } from "../checks/tsserver.ts";
-import { SCRIPT_FILE } from "../checks/typescript-lane.ts";
 import { PROVIDERS } from "./providers.ts";
 
 /** A write reaches a loaded document in about a tenth of a second, unless its folder is not watched. */

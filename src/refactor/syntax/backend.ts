@@ -1,0 +1,86 @@
+// The tree-sitter backend. It runs in a child process.
+import { join } from "node:path";
+import { displayPath } from "../../platform/paths.ts";
+import type { Handlers } from "../../protocol/rpc.ts";
+import { parserFor } from "../../source/parse/grammars.ts";
+import { languageOf } from "../../source/parse/languages.ts";
+import { type Answer, answerOf, decline, type Job, type Proposal } from "../job.ts";
+import { wordPattern } from "../layout.ts";
+import type { Mentions, SyntaxApi, SyntaxRequest } from "../syntax-api.ts";
+import { Changes } from "./changes.ts";
+import type { Context } from "./context.ts";
+import { inlineFunction } from "./inline.ts";
+import { Resolver } from "./meaning.ts";
+import { moveFile, vetFileMove } from "./move-file.ts";
+import { moveToFile, vetMove } from "./move-symbol.ts";
+import { extractPython } from "./python/extract.ts";
+import { rename } from "./rename.ts";
+import { dependsOnCaller, hasOwnThis } from "./script/dialect.ts";
+import { checkMovable, extractScript } from "./script/extract.ts";
+import { copyingHazard, select } from "./selection.ts";
+import { changeSignature } from "./signature.ts";
+import { grammarsFor, Workspace } from "./workspace.ts";
+
+export const SYNTAX_HANDLERS: Handlers<SyntaxApi> = {
+  propose: (request) => answer(request, propose),
+  vet: (request) => answer(request, vet),
+  mentions({ root, files, path, word }): Mentions[] {
+    const workspace = new Workspace(root, files, new Map());
+    const own = displayPath(root, path);
+    return [...workspace.relativesOf(own), ...workspace.componentsBeside(own)].flatMap((file) => {
+      const text = workspace.text(file);
+      const offsets = text.includes(word) ? Array.from(text.matchAll(wordPattern(word)), ({ index }) => index) : [];
+      return offsets.length > 0 ? [{ path: join(root, file), offsets }] : [];
+    });
+  },
+};
+
+async function answer<T>(
+  { root, files, importers, job, typeChecked }: SyntaxRequest,
+  work: (context: Context, job: Job) => T,
+): Promise<Answer<T>> {
+  const path = displayPath(root, job.path);
+  const parsers = new Map(
+    await Promise.all(grammarsFor(path).map(async (name) => [name, await parserFor(name)] as const)),
+  );
+  return answerOf(() => {
+    if (parsers.size === 0) decline(`it serves TypeScript, JavaScript and Python, not ${languageOf(path)}`);
+    const workspace = new Workspace(root, files.includes(path) ? files : [...files, path], parsers);
+    const module = workspace.module(path);
+    if (module.hash !== job.base) decline(`${path} has just changed`);
+    const context = {
+      workspace,
+      module,
+      resolver: new Resolver(workspace),
+      changes: new Changes(),
+      importers,
+      guardsTypes: module.isTypeScript && !typeChecked,
+    };
+    return work(context, "to" in job ? { ...job, to: displayPath(root, job.to) } : job);
+  });
+}
+
+function propose(context: Context, job: Job): Proposal {
+  if (job.kind === "extractFunction") (context.module.isPython ? extractPython : extractScript)(context, job);
+  else if (job.kind === "inlineFunction") inlineFunction(context, job);
+  else if (job.kind === "moveToFile") moveToFile(context, job);
+  else if (job.kind === "changeSignature") changeSignature(context, job);
+  else if (job.kind === "rename") rename(context, job);
+  else if (job.kind === "moveFile") moveFile(context, job);
+  else decline("quick fixes come from a language server");
+  return context.changes.proposal(context.workspace);
+}
+
+/** A language server keeps the types right, but not always the behaviour. This refuses what it would get wrong. */
+function vet(context: Context, job: Job): null {
+  if (job.kind === "moveToFile") vetMove(context, job);
+  if (job.kind === "moveFile") vetFileMove(context, job);
+  if (job.kind !== "extractFunction") return null;
+  const selection = select(context, job);
+  const isTied = selection.statements.some((statement) =>
+    statement.walk(hasOwnThis).some((node) => dependsOnCaller(node) && !node.is("this")),
+  );
+  if (!context.module.isPython) checkMovable(selection);
+  const hazard = copyingHazard(selection) ?? (isTied ? "the lines use super or arguments" : undefined);
+  return hazard ? decline(hazard) : null;
+}

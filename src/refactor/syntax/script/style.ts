@@ -1,0 +1,26 @@
+// New code is written as the file around it is.
+import type { Module } from "../module.ts";
+import type { Node } from "../tree.ts";
+
+export function semicolonOf(module: Module): string {
+  const statement = module.nodes.find((node) =>
+    node.is("import_statement", "expression_statement", "return_statement"),
+  );
+  return module.isPython || statement?.has(";") === false ? "" : ";";
+}
+
+export function quoteOf(module: Module): string {
+  return (module.imports[0]?.sourceNode ?? module.nodes.find((node) => node.is("string")))?.text[0] === "'" ? "'" : '"';
+}
+
+/** `text` as it must be written at the start of `statement`, so as not to continue the statement before. */
+export function statementAt(module: Module, statement: Node, text: string): string {
+  const siblings = statement.parent?.children ?? [];
+  const previous =
+    statement.field === "" || statement.isIn("switch_case", "switch_default")
+      ? siblings[siblings.indexOf(statement) - 1]
+      : undefined;
+  const continues =
+    !module.isPython && previous && !previous.text.endsWith(";") && !previous.get("body") && /^[([`+\-/<]/.test(text);
+  return continues ? `;${text}` : text;
+}

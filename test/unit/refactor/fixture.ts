@@ -1,0 +1,124 @@
+// A fixture is a small program. `//- name` starts a file, and «marks» hold the lines or the name to refactor.
+import assert from "node:assert/strict";
+import { execFile, execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import ts from "typescript-api";
+import { remembered } from "../../../src/platform/collections.ts";
+import { contentHash } from "../../../src/platform/text.ts";
+import { writeAll } from "../../../src/platform/write-all.ts";
+import { Declined, unwrap } from "../../../src/refactor/job.ts";
+import { lineEndAt, lineStartAt } from "../../../src/refactor/layout.ts";
+import { planOf } from "../../../src/refactor/plan.ts";
+import { SYNTAX_HANDLERS } from "../../../src/refactor/syntax/backend.ts";
+import { TypeScriptActions } from "../../../src/vscode/refactor/typescript/actions.ts";
+import { scratchFolder } from "../../support/scratch.ts";
+
+const OPTIONS = {
+  strict: true,
+  noEmit: true,
+  allowImportingTsExtensions: true,
+  verbatimModuleSyntax: true,
+  module: "esnext",
+  moduleResolution: "bundler",
+  target: "es2022",
+  lib: ["es5", "es2015.promise", "es2015.iterable"],
+  types: [],
+};
+const SUPPORT = {
+  "package.json": '{ "type": "module" }',
+  "tsconfig.json": JSON.stringify({ compilerOptions: OPTIONS }),
+  "console.d.ts": "declare const console: { log(...values: unknown[]): void };",
+};
+
+type Operation = { kind: string; to?: string; backend?: "lsp"; [key: string]: unknown };
+
+/** Applies the refactoring, and checks that the program prints the same, still compiles and holds each of `texts`. */
+export async function keeps(operation: Operation, fixture: string, ...texts: (string | RegExp)[]) {
+  const project = open(operation, fixture);
+  const [before, plan] = await Promise.all([outputOf(project), project.plan()]);
+  assert.notEqual(before, "", "The fixture prints nothing.");
+  assert.ok(plan.length > 0, "Nothing changed.");
+  writeAll(plan);
+  const result = plan.map(({ path, after }) => `//- ${path.slice(project.root.length + 1)}\n${after ?? ""}`).join("");
+  assert.equal(await outputOf(project).catch(String), before, result);
+  if (project.main.endsWith(".ts")) assert.deepEqual(typeErrors(project.root), [], result);
+  for (const text of texts)
+    assert.ok(typeof text === "string" ? result.includes(text) : text.test(result), `${text} is not in:\n${result}`);
+}
+
+export async function refuses(operation: Operation, fixture: string, reason: RegExp) {
+  const outcome = await open(operation, fixture)
+    .plan()
+    .catch((error) => error);
+  assert.ok(
+    outcome instanceof Declined,
+    Array.isArray(outcome) ? `It gave:\n${outcome.map(({ after }) => after).join("\n")}` : outcome,
+  );
+  assert.match(outcome.message, reason);
+}
+
+const actions = new TypeScriptActions(ts, () => ({}));
+
+function open({ backend, ...operation }: Operation, fixture: string) {
+  const parts = fixture
+    .replace(/^\n/, "")
+    .split(/^\/\/- (.+)\n/m)
+    .slice(1);
+  const marked = Object.fromEntries(
+    parts.flatMap((part, index) => (index % 2 ? [] : [[part, parts[index + 1].replace(/\n?$/, "\n")]])),
+  );
+  const files = {
+    ...SUPPORT,
+    ...Object.fromEntries(Object.entries(marked).map(([name, text]) => [name, text.replace(/[«»]/g, "")])),
+  };
+  const root = scratchFolder(files);
+  const name = Object.keys(marked).find((file) => marked[file].includes("«"));
+  const [text, at, end] = [files[name], marked[name].indexOf("«"), marked[name].indexOf("»") - 1];
+  const place =
+    operation.kind === "moveFile"
+      ? {}
+      : { at, symbol: text.slice(at, end), start: lineStartAt(text, at), end: lineEndAt(text, end) };
+  const job = {
+    ...operation,
+    ...place,
+    ...(operation.to && { to: join(root, operation.to) }),
+    path: join(root, name),
+    base: contentHash(text),
+  };
+  const request = { root, files: Object.keys(files), importers: [], job, typeChecked: false };
+  async function propose() {
+    if (backend !== "lsp") return unwrap(await SYNTAX_HANDLERS.propose(request));
+    unwrap(await SYNTAX_HANDLERS.vet(request));
+    return unwrap(actions.answer({ config: join(root, "tsconfig.json"), related: [], job, choice: 0 }));
+  }
+  const main = Object.keys(files).find((file) => file.startsWith("main."));
+  return { root, main, plan: async () => planOf({ root, cwd: root, show: String }, await propose(), text) };
+}
+
+let python: string;
+
+async function outputOf({ root, main }) {
+  python ??= execFileSync("python3", ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).trim();
+  const [command, ...flags] = main.endsWith(".py")
+    ? [python, "-BS"]
+    : [process.execPath, "--experimental-strip-types", "--no-warnings"];
+  return (await promisify(execFile)(command, [...flags, main], { cwd: root })).stdout;
+}
+
+const libraries = new Map();
+
+function typeErrors(root: string) {
+  const { options, fileNames } = ts.parseJsonConfigFileContent({ compilerOptions: OPTIONS }, ts.sys, root);
+  const host = ts.createCompilerHost(options);
+  const read = host.getSourceFile;
+  host.getSourceFile = (name, ...rest) =>
+    name.includes("node_modules") ? remembered(libraries, name, () => read(name, ...rest)) : read(name, ...rest);
+  const program = ts.createProgram(fileNames, options, host);
+  const own = fileNames.map((name) => program.getSourceFile(name));
+  const problems = own.flatMap((file) => [
+    ...program.getSyntacticDiagnostics(file),
+    ...program.getSemanticDiagnostics(file),
+  ]);
+  return problems.map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, " "));
+}
