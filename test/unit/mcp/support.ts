@@ -1,8 +1,10 @@
+import { symlinkSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { text as readText } from "node:stream/consumers";
 import { agentDir } from "../../../src/platform/state.ts";
 import { closing } from "../../support/cleanup.ts";
+import { startHttpMcp, startMcp } from "../../support/mcp.ts";
 import { scratchFolder, writeFiles } from "../../support/scratch.ts";
 import { serveFolders } from "../../support/window.ts";
 
@@ -12,6 +14,26 @@ export function projectNamed(name: string, folder = name) {
   writeFiles(root, { "src/a.ts": `export function whoAmI() {\n  return "${name}";\n}\n` });
   return root;
 }
+
+/** In the worktree, `../out.ts` and the link `src/l.ts` lead outside. */
+export function repoWithWorktree() {
+  const repo = projectNamed("main");
+  const worktree = join(repo, ".wt", "x");
+  writeFiles(worktree, {
+    ".git": `gitdir: ${join(repo, ".git", "worktrees", "x")}\n`,
+    "src/a.ts": 'export function whoAmI() {\n  return "worktree";\n}\n',
+    "../out.ts": "export function outsider() {}\n",
+  });
+  symlinkSync(join(worktree, "..", "out.ts"), join(worktree, "src", "l.ts"));
+  return { repo, worktree };
+}
+
+/** Each gives a client that works on `root`. */
+export const TRANSPORTS = {
+  stdio: (root: string, options = {}) => closing(startMcp(root, process.env, undefined, options)),
+  HTTP: async (root: string, options = {}) =>
+    closing((await closing(startHttpMcp(scratchFolder()))).connect({ "x-pi-hub-project": root }, options)),
+};
 
 export const WHO = { path: "src/a.ts", startLine: 2, endLine: 2 };
 

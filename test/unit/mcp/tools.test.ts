@@ -1,24 +1,19 @@
 import assert from "node:assert/strict";
-import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { distFile } from "../../../src/install.ts";
 import { TOOLS } from "../../../src/tools/all.ts";
 import { closing } from "../../support/cleanup.ts";
 import { eventually } from "../../support/eventually.ts";
-import { CURRENT_REVISION, startHttpMcp, startMcp } from "../../support/mcp.ts";
-import { scratchFolder, useScratchHome, writeFiles } from "../../support/scratch.ts";
+import { CURRENT_REVISION } from "../../support/mcp.ts";
+import { useScratchHome } from "../../support/scratch.ts";
 import { serveFolders, span } from "../../support/window.ts";
-import { projectNamed, WHO, whoAnswers, windowWithSilentServer } from "./support.ts";
-
-const overStdio = (root, options = {}) => closing(startMcp(root, process.env, undefined, options));
-const overHttp = async (root, options = {}) =>
-  closing((await closing(startHttpMcp(scratchFolder()))).connect({ "x-pi-hub-project": root }, options));
+import { projectNamed, repoWithWorktree, TRANSPORTS, WHO, whoAnswers, windowWithSilentServer } from "./support.ts";
 
 suite("tools over MCP", () => {
   setup(useScratchHome);
 
-  for (const [transport, connect] of Object.entries({ stdio: overStdio, HTTP: overHttp })) {
+  for (const [transport, connect] of Object.entries(TRANSPORTS)) {
     for (const [revision, options] of Object.entries({ "session-based": {}, current: CURRENT_REVISION })) {
       test(`${transport}, ${revision} revision: a client is served without an editor, then by the window`, async () => {
         const root = projectNamed("shop");
@@ -77,14 +72,7 @@ suite("tools over MCP", () => {
     }
 
     test(`${transport}: a client in a worktree reaches that alone, and nothing outside it`, async () => {
-      const repo = projectNamed("main");
-      const worktree = join(repo, ".wt", "x");
-      writeFiles(worktree, {
-        ".git": `gitdir: ${join(repo, ".git", "worktrees", "x")}\n`,
-        "src/a.ts": 'export function whoAmI() {\n  return "worktree";\n}\n',
-        "../out.ts": "export function outsider() {}\n",
-      });
-      symlinkSync(join(worktree, "..", "out.ts"), join(worktree, "src", "l.ts"));
+      const { repo, worktree } = repoWithWorktree();
       await closing(serveFolders([repo]));
       const mcp = await connect(worktree);
       await mcp.client.listTools();
