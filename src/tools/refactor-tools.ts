@@ -33,6 +33,7 @@ function refactorTool(method: Method, label: string, description: string): Tool 
     label,
     description,
     parameters: REFACTOR_METHODS[method].params,
+    result: REFACTOR_METHODS[method].result,
     readOnly: false,
     group: "refactor",
     async run(hub, params, signal) {
