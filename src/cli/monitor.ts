@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { baselineOf, READOUT_FILE, writeReadout } from "../monitor/readout.ts";
 import type { Baseline } from "../monitor/shape.ts";
 import { atMost, type Command, EXIT, print, wholeNumber } from "./command.ts";
+import { showingProgress } from "./progress.ts";
 
 export const monitor: Command = {
   name: "monitor",
@@ -12,11 +13,12 @@ export const monitor: Command = {
     atMost(0, invocation.positionals);
     const { logs, previous, out = READOUT_FILE } = invocation.values as Record<string, string | undefined>;
     const file = resolve(out);
-    const { readout, absence } = await writeReadout(file, {
+    const writing = writeReadout(file, {
       pid: wholeNumber(invocation, "pid", 1),
       logs,
       previous: previous === undefined ? undefined : await namedBaseline(previous),
     });
+    const { readout, absence } = await showingProgress({ label: "Reading the logs" }, writing);
     print(invocation, { text: [absence, `Wrote ${file}`].filter(Boolean).join("\n"), file, ...readout });
     return EXIT.ok;
   },
