@@ -9,6 +9,7 @@ import type { Caller } from "../protocol/rpc.ts";
 import { languageOf } from "../source/parse/languages.ts";
 import type { RefactorEditor } from "./editor.ts";
 import { Declined, decline, type Job, type Proposal, unwrap } from "./job.ts";
+import { indentAt } from "./layout.ts";
 import { type Place, type PlannedFile, planOf } from "./plan.ts";
 import type { Mentions, SyntaxApi, SyntaxRequest } from "./syntax-api.ts";
 
@@ -55,7 +56,7 @@ export async function solve(work: Work, { backend, preview }: RefactorOptions): 
   for (const name of job.kind === "quickFix" ? wanted.slice(0, 1) : wanted) {
     let reason: string | undefined;
     try {
-      for await (const proposal of name === "lsp" ? fromServer(work, related) : fromSyntax(work)) {
+      for await (const proposal of name === "lsp" ? fromServer(work, related) : fromSyntax(work, related)) {
         const plan = planOf(place, proposal, work.text);
         if (plan.length === 0) decline("it would change nothing");
         const unsaved = plan.find(({ path }) => editor?.hasUnsavedChanges(path));
@@ -96,13 +97,31 @@ async function* fromServer(work: Work, related: string[]): AsyncIterable<Proposa
 }
 
 /** With a type check to judge it, the plainest edit is tried before the one that is sure to keep every type. */
-async function* fromSyntax(work: Work): AsyncIterable<Proposal> {
+async function* fromSyntax(asked: Work, related: string[]): AsyncIterable<Proposal> {
+  const work = await withUses(asked, related);
   const { job, editor, syntax, signal } = work;
   const isChecked = editor?.checksTypes(job.path) ?? false;
   const propose = async (typeChecked: boolean): Promise<Proposal> =>
     unwrap(await timed("refactor:syntax", {}, () => syntax.call("propose", requestFor(work, typeChecked), signal)));
   yield await propose(isChecked);
   if (isChecked && job.kind === "inlineFunction") yield await propose(false);
+}
+
+/** Only a language server can tell whose method a call means. A line without indentation declares no method. */
+async function withUses(work: Work, related: string[]): Promise<Work> {
+  const { job, editor, text, signal } = work;
+  if (job.kind !== "changeSignature" || !editor || indentAt(text, job.at) === "") return work;
+  try {
+    for await (const { files } of editor.proposals(
+      { ...job, kind: "rename", name: `${job.symbol}_probe` },
+      related,
+      signal,
+    ))
+      return { ...work, job: { ...job, uses: files } };
+  } catch (error) {
+    if (!(error instanceof Declined)) throw error;
+  }
+  return work;
 }
 
 function requestFor({ place: { root }, files, importers, job }: Work, typeChecked: boolean): SyntaxRequest {

@@ -35,7 +35,8 @@ export type Operation =
   | ({ kind: "extractFunction"; name: string } & Span)
   | ({ kind: "inlineFunction" } & Named)
   | ({ kind: "moveToFile"; to: string } & Named)
-  | ({ kind: "changeSignature"; parameters: Parameter[] } & Named)
+  // `uses` marks where a language server sees the name, as the edits that would rename it.
+  | ({ kind: "changeSignature"; parameters: Parameter[]; uses?: FileEdit[] } & Named)
   | ({ kind: "rename"; name: string } & Named)
   | { kind: "moveFile"; to: string }
   | ({ kind: "quickFix"; fix?: string } & Span);

@@ -68,6 +68,7 @@ export async function run(): Promise<Row[]> {
           }
         }
         rows.push(rowOf(title, tally, mode));
+        if (SAMPLE_LOG) console.error(rows.at(-1));
       }
       if (total.asked > 0) rows.push(rowOf(`${name}, ${mode}: all`, total, mode, mode === "auto" ? 0.8 : 0));
       refactorer.dispose();

@@ -10,6 +10,8 @@ export interface DeclaredFunction extends Definition {
   overloads: Node[];
   /** The variable that holds it, if it is a function expression. */
   declarator?: Node;
+  /** Its first parameter is the object before the dot. */
+  takesSelf?: boolean;
 }
 
 export function functionOf(definition: Definition): DeclaredFunction {

@@ -1,11 +1,11 @@
 import { decline } from "../job.ts";
 import type { Context } from "./context.ts";
 import type { Import } from "./dialect.ts";
+import { dottedStrings, possibleImporters } from "./hidden-uses.ts";
 import { ImportEdits, leadingImports, type NewImport } from "./import-edits.ts";
 import { filesLoadedBy, hasLoadEffects, isLoadTimeImport, tiedToFile, withPackages } from "./loading.ts";
 import { bindingIn, fileIn } from "./meaning.ts";
 import type { Binding, Module } from "./module.ts";
-import { dottedStrings, possibleImporters } from "./references.ts";
 import { TYPE_DECLARATIONS } from "./script/dialect.ts";
 import { isRelative, relativePath, specifierFor } from "./specifiers.ts";
 import { holds, type Node } from "./tree.ts";

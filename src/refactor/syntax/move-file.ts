@@ -2,11 +2,11 @@ import { posix } from "node:path";
 import { decline, type JobOf } from "../job.ts";
 import type { Context } from "./context.ts";
 import type { Import } from "./dialect.ts";
+import { dottedStrings, possibleImporters } from "./hidden-uses.ts";
 import { ImportEdits } from "./import-edits.ts";
 import { loadedWith, withPackages } from "./loading.ts";
 import { fileIn } from "./meaning.ts";
 import type { Module } from "./module.ts";
-import { dottedStrings, possibleImporters } from "./references.ts";
 import { isRelative, relativePath, specifierFor } from "./specifiers.ts";
 
 export function moveFile(context: Context, job: JobOf<"moveFile">): void {

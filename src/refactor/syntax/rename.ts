@@ -2,11 +2,17 @@ import { decline, type JobOf } from "../job.ts";
 import { wordPattern } from "../layout.ts";
 import { type Context, checkNewName, checkNoReflection, definitionAt } from "./context.ts";
 import { bindingIn, type Definition } from "./meaning.ts";
+import { methodAt } from "./methods.ts";
 import type { Binding, Module } from "./module.ts";
 import { type Reference, referencesTo } from "./references.ts";
 import { holds, type Node } from "./tree.ts";
 
 export function rename(context: Context, job: JobOf<"rename">): void {
+  const method = methodAt(context, job);
+  if (method) {
+    renameMethod(context, [...method.fn.binding.declarations, ...method.references.map(({ node }) => node)], job);
+    return;
+  }
   const own = context.module.bindingOf(context.module.nameAt(job.at, job.symbol));
   const [entry] = own ? context.module.importsOf(own) : [];
   if (
@@ -35,6 +41,16 @@ export function rename(context: Context, job: JobOf<"rename">): void {
   );
   for (const reference of references) renameReference(context, reference, binding.name, job.name);
   checkStars(context, definition, references, job.name);
+}
+
+/** A private method, all of whose uses are in its class. */
+function renameMethod({ workspace, module, changes }: Context, nodes: Node[], { symbol, name }: JobOf<"rename">): void {
+  checkNewName(module, name.replace(/^#/, ""));
+  if (name.startsWith("#") !== symbol.startsWith("#"))
+    decline("a name with # and one without are different kinds of member");
+  const clash = workspace.relativesOf(module.path).find((path) => wordPattern(name).test(workspace.text(path)));
+  if (clash) decline(`${name} is already in use in ${clash}, maybe by a related class`);
+  for (const node of nodes) changes.replace(module, node, name);
 }
 
 /** Renames a variable that no other module can name. */

@@ -5,6 +5,7 @@ import { type Context, checkNewName, checkNoReflection, definitionAt } from "./c
 import type { Parameter } from "./dialect.ts";
 import { isInert } from "./effects.ts";
 import { type DeclaredFunction, functionOf } from "./functions.ts";
+import { methodAt } from "./methods.ts";
 import { referencesTo } from "./references.ts";
 import { checkNoOtherKeyword, renameLocal } from "./rename.ts";
 import { hasOwnThis } from "./script/dialect.ts";
@@ -12,17 +13,24 @@ import { rewriteCall, type Slot } from "./signature-calls.ts";
 import type { Node } from "./tree.ts";
 
 export function changeSignature(context: Context, job: JobOf<"changeSignature">): void {
-  const fn = functionOf(definitionAt(context, job));
+  const method = methodAt(context, job);
+  const fn = method?.fn ?? functionOf(definitionAt(context, job));
   const { module, node, binding } = fn;
-  const old = module.dialect.parametersOf(node);
-  const slots = slotsFor(fn, old, job.parameters);
+  const old = module.dialect
+    .parametersOf(node)
+    .map((parameter, index): Parameter => (fn.takesSelf && index === 0 ? { ...parameter, kind: "marker" } : parameter));
+  const slots = slotsFor(
+    fn,
+    old,
+    job.parameters.filter(({ name }) => !fn.takesSelf || name !== old[0]?.name),
+  );
   const named = old.filter(({ kind }) => kind !== "marker");
   const keepsPlaces = slots.length === named.length && slots.every((slot, index) => slot.old === named[index]);
   const renamed = slots.filter(({ old, name }) => old && old.name !== name);
   checkNoReflection(module, node);
   if (!keepsPlaces) checkDeclaration(context, fn, named, slots);
 
-  const references = referencesTo(context, fn);
+  const references = method?.references ?? referencesTo(context, fn);
   const calls = callsAmong(references);
   const isCall = (reference: unknown): boolean => calls.some((call) => call.reference === reference);
   const value = references.find((reference) => reference.role === "use" && !isCall(reference));
@@ -162,7 +170,7 @@ function writeParameters(
     texts.splice(keywordOnly, 0, "*");
   const slash = slots.findLastIndex((slot) => slot.positionalOnly);
   if (slash >= 0) texts.splice(slash + 1, 0, "/");
-  if (!module.isPython && old[0]?.kind === "marker") texts.unshift(old[0].node.text);
+  if (old[0]?.kind === "marker" && old[0].node.text !== "*") texts.unshift(old[0].node.text);
   const list = node.get("parameters") ?? (node.get("parameter") as Node);
   changes.setList(
     module,

@@ -11,6 +11,7 @@ export async function run() {
   mocha.suite.emit("pre-require", globalThis, "suites", mocha);
   await import("./mcp.ts");
   await import("./navigation.ts");
+  await import("./refactor.ts");
   await import("./selection.ts");
   await import("./sending.ts");
   await import("./checks.ts");

@@ -150,6 +150,22 @@ console.log(one());`,
     test(`${what} is refused`, () => refuses(inline, `//- main.js\n${code}`, reason));
   }
 
+  test("a function of a module that is handed to other code is refused", () =>
+    refuses(
+      inline,
+      `
+//- lib.js
+export function «f»() { return 1; }
+f();
+//- run.js
+export const run = (plugin) => plugin.f();
+//- main.js
+import * as lib from "./lib.js";
+import { run } from "./run.js";
+run(lib);`,
+      /through its module/,
+    ));
+
   test("a function of a module that is loaded at run time is refused", () =>
     refuses(
       inline,

@@ -61,6 +61,12 @@ console.log(new B().old());`;
     keeps({ ...rename, backend: "lsp" }, fixture("other"), "new B().fresh()"));
   test("it is refused if a subclass would override it", () =>
     refuses({ ...rename, backend: "lsp" }, fixture("fresh"), /already in use/));
+  test("tree-sitter renames a private one", () =>
+    keeps(
+      { ...rename, name: "#fresh" },
+      "//- main.js\nclass A { «#old»() { return 1; } f() { return this.#old(); } }\nconsole.log(new A().f());",
+      "this.#fresh()",
+    ));
   test("tree-sitter does not guess at its uses", () => refuses(rename, fixture("other"), /needs types/));
 });
 
@@ -116,6 +122,11 @@ print(f(old=1))`,
       [
         "a module that is searched by name",
         "«old» = 1\n//- b.py\nimport main\ngetattr(main, 'old')",
+        /through its module/,
+      ],
+      [
+        "a module that a variable may hold",
+        "def «old»(): pass\n//- b.py\ndef f(app):\n    app.old()",
         /through its module/,
       ],
       [

@@ -52,6 +52,22 @@ console.log(f("a"), f(1, 2));`,
       "f(a: number, b: number, c?: number)",
     ));
 
+  test("a method that only its class calls needs no types", () =>
+    keeps(
+      to("b", "a"),
+      `
+//- main.js
+class A {
+  «minus»(a, b) { return a - b; }
+  run() { return [1].map((n) => this.minus(n, 3)); }
+}
+console.log(new A().run());`,
+      "this.minus(3, n)",
+    ));
+
+  test("a method that may be called on anything is refused", () =>
+    refuses(to("b", "a"), "//- main.js\nclass A { «f»(a, b) {} }\nexport const g = (x) => x.f(1, 2);", /needs types/));
+
   for (const [what, parameters, code, reason] of [
     ["removing a parameter in use", ["b"], "", /is used/],
     ["dropping an argument with an effect", ["a"], "f(1, g());", /no longer evaluate/],
@@ -99,6 +115,22 @@ def «f»(a, *rest, **more):
     return a, rest, more
 print(f(1, *[2], x=3), f(1, 2, 3), f(x for x in [])[1])`,
         "f(None, 1, *[2], x=3)",
+      ));
+
+    test("a method keeps its self", () =>
+      keeps(
+        to("b", "a"),
+        `
+//- main.py
+class A:
+    def «minus»(self, a, b):
+        return a - b
+
+    def run(self):
+        return self.minus(1, 3)
+print(A().run())`,
+        "minus(self, b, a)",
+        "self.minus(3, 1)",
       ));
 
     test("a required parameter after an optional one is refused", () =>

@@ -13,14 +13,16 @@ export class DiskService {
   readonly service: TypeScript.LanguageService;
   readonly #readConfig: () => ProjectConfig;
   readonly #extraRoots = new Set<string>();
+  readonly #isLoose: boolean;
   #config: ProjectConfig;
   #round = 0;
   #resolutionsAreOld = false;
 
   constructor(ts: typeof TypeScript, config: string | undefined, looseOptions: () => TypeScript.CompilerOptions) {
     this.#readConfig = () =>
-      config ? readProjectConfig(ts, compilerName(config)) : looseFilesConfig(looseOptions(), [...this.#extraRoots]);
+      config ? readProjectConfig(ts, compilerName(config)) : looseFilesConfig(looseOptions(), []);
     this.#config = this.#readConfig();
+    this.#isLoose = config === undefined;
     const host = {
       ...ts.sys,
       useCaseSensitiveFileNames: () => ts.sys.useCaseSensitiveFileNames,
@@ -41,11 +43,12 @@ export class DiskService {
 
   /** The program as the disk has it now, with `paths` in it. */
   refresh(paths: string[]): TypeScript.Program | undefined {
-    for (const name of this.#extraRoots) if (!fileStamp(name)) this.#extraRoots.delete(name);
+    // A steady set of files keeps the program, but files without a config may be those of another project.
+    for (const name of this.#extraRoots) if (this.#isLoose || !fileStamp(name)) this.#extraRoots.delete(name);
     for (const name of paths.map(compilerName)) if (!this.#config.rootNames.includes(name)) this.#extraRoots.add(name);
     const roots = this.#config.rootNames.join("\n");
     const settingsChanged = this.#config.settingsChanged();
-    if (settingsChanged || this.#config.foldersChanged() || roots === "") this.#config = this.#readConfig();
+    if (settingsChanged || this.#config.foldersChanged()) this.#config = this.#readConfig();
     this.#config.options.allowJs = true;
     this.#resolutionsAreOld = settingsChanged || roots !== this.#config.rootNames.join("\n");
     this.#round++;
