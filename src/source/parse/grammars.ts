@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Language, Parser, type Tree } from "web-tree-sitter";
 import { distFile } from "../../install.ts";
+import { compiledRuntime } from "./runtime.ts";
 
 let runtime: Promise<void> | undefined;
 const parsers = new Map<string, Promise<Parser>>();
@@ -16,8 +17,13 @@ export async function withTree<T>(grammar: string, text: string, read: (tree: Tr
   }
 }
 
-export function loadRuntime(): Promise<void> {
-  runtime ??= Parser.init({ locateFile: () => distFile("web-tree-sitter.wasm") });
+export function loadRuntime(compiled?: WebAssembly.Module): Promise<void> {
+  runtime ??= Parser.init({
+    instantiateWasm(imports: object, receive: (...loaded: object[]) => void) {
+      const module = compiled ?? compiledRuntime();
+      receive(new WebAssembly.Instance(module, imports), module);
+    },
+  });
   return runtime;
 }
 

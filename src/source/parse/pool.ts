@@ -4,6 +4,7 @@ import { logDegradation } from "../../log/log.ts";
 import { ellipsize, errorMessage } from "../../platform/text.ts";
 import type { Analysis } from "../indexed-file.ts";
 import { NO_STAMP } from "../stamp.ts";
+import { compiledRuntime } from "./runtime.ts";
 
 export interface Task {
   file: string;
@@ -28,9 +29,13 @@ export interface ThreadMemory {
   parserBytes: number;
 }
 
-export interface WorkerOptions {
+interface WorkerOptions {
   /** Nobody is waiting, so the work gives way to the user's other programs. */
   background: boolean;
+}
+
+export interface WorkerData extends WorkerOptions {
+  runtime: WebAssembly.Module;
 }
 
 export interface PoolOptions extends WorkerOptions {
@@ -97,7 +102,7 @@ export class ParserPool {
 
   #start(options: WorkerOptions): Thread {
     const worker = new Worker(distFile("source-worker.cjs"), {
-      workerData: options,
+      workerData: { ...options, runtime: compiledRuntime() } satisfies WorkerData,
       resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
     });
     const thread: Thread = { ...options, worker, jobs: [] };

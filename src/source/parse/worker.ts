@@ -8,13 +8,15 @@ import { NO_STAMP } from "../stamp.ts";
 import { analyse } from "./analyse.ts";
 import { loadRuntime } from "./grammars.ts";
 import { languageOf } from "./languages.ts";
-import type { Outcome, Task, WorkerOptions } from "./pool.ts";
+import type { Outcome, Task, WorkerData } from "./pool.ts";
 
 /** Prose and notebooks have long lines by nature. */
 const NEVER_MINIFIED = new Set(["markdown", "notebook"]);
 
+const { background, runtime } = workerData as WorkerData;
+
 // Only Linux gives a thread a priority of its own; elsewhere this would slow the answers too.
-if ((workerData as WorkerOptions).background && process.platform === "linux") {
+if (background && process.platform === "linux") {
   try {
     setPriority(constants.priority.PRIORITY_BELOW_NORMAL);
   } catch {
@@ -22,7 +24,7 @@ if ((workerData as WorkerOptions).background && process.platform === "linux") {
   }
 }
 
-void loadRuntime();
+void loadRuntime(runtime);
 
 let previous = Promise.resolve();
 parentPort?.on("message", (task: Task) => {
