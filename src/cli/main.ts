@@ -8,7 +8,7 @@ import { refusalData } from "../protocol/refusal.ts";
 import { check } from "./check.ts";
 import { type Command, EXIT, UsageError } from "./command.ts";
 import { doctor } from "./doctor.ts";
-import { launchHubInProcess } from "./in-process-hub.ts";
+import { launchHubWithIndex } from "./in-process-hub.ts";
 import { mcp } from "./mcp.ts";
 import { monitor } from "./monitor.ts";
 import { SOURCE_COMMANDS } from "./source-commands.ts";
@@ -31,7 +31,8 @@ process.stdout.on("error", () => process.exit(EXIT.ok));
 
 holdOwnCopy();
 main(process.argv.slice(2)).then((code) => {
-  process.exitCode = code;
+  // An index in this process has watchers and threads, which would keep it alive. The output goes out first.
+  process.stdout.write("", () => process.exit(code));
 });
 
 async function main([name, ...args]: string[]): Promise<number> {
@@ -82,7 +83,7 @@ function connect(trusted: boolean): HubClient {
     cwd: process.cwd(),
     mode: "cli",
     trusted,
-    launchHub: launchHubInProcess,
+    launchHub: launchHubWithIndex,
     onNotice: (message) => console.error(`pi-hub: ${message}`),
   });
 }

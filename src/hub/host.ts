@@ -1,5 +1,6 @@
 import type { CheckEditor } from "../checks/lanes/lane.ts";
 import type { Trust } from "../platform/trust.ts";
+import type { Child } from "../protocol/child.ts";
 import type { RefactorEditor } from "../refactor/editor.ts";
 import type { NavigationEditor } from "../refactor/navigation/editor.ts";
 import type { ReviewEditor } from "../review/approval.ts";
@@ -19,6 +20,8 @@ export interface HubHost {
   editor?: CheckEditor;
   reviewEditor?: ReviewEditor;
   refactorEditor?: RefactorEditor;
+  /** Starts what holds a root's index, if that is not to be a child process. */
+  launchIndex?(): Child;
   /** Tells the user something that they can act on, such as a bad setting. */
   notify(message: string): void;
 }

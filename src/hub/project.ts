@@ -24,7 +24,7 @@ export class Project {
   constructor(root: string, host: HubHost) {
     this.root = root;
     this.settings = new SettingsStore({ agentDir: host.agentDir, root }, host.notify);
-    this.index = new SourceIndex({ root, settings: this.settings, notify: host.notify });
+    this.index = new SourceIndex({ root, settings: this.settings, notify: host.notify, launch: host.launchIndex });
     this.navigator = new Navigator(this.index, host.navigation);
     this.analyses = new Analyses(root, this.index, this.settings);
     this.refactorer = new Refactorer({ root, settings: this.settings, index: this.index, editor: host.refactorEditor });

@@ -1,7 +1,7 @@
 import { Emitter, type Event } from "vscode-jsonrpc/node";
 import { canonicalPath } from "../platform/paths.ts";
 import { OWN_CLIENT, type Reference } from "../protocol/ide.ts";
-import { notify } from "../protocol/peer.ts";
+import { notify } from "../protocol/rpc.ts";
 import { withholdSecret } from "../protocol/withhold.ts";
 import { SettingsStore } from "../settings/store.ts";
 import type { Hub } from "./hub.ts";

@@ -9,9 +9,9 @@ import { type Activity, type Hello, OWN_CLIENT, PROTOCOL_VERSION } from "./ide.t
 import { lockFolder } from "./lockfile.ts";
 import type { HubApi } from "./methods.ts";
 import { type HubLauncher, launchHubChild, OwnHub } from "./own-hub.ts";
-import { notify, type PeerListeners } from "./peer.ts";
+import type { PeerListeners } from "./peer.ts";
 import { refusal } from "./refusal.ts";
-import { type Caller, caller, untilAborted } from "./rpc.ts";
+import { type Caller, caller, notify, untilAborted } from "./rpc.ts";
 import { type Window, WindowLink, type WindowLinkOptions } from "./window-link.ts";
 
 /** How long a window that went away gets to come back before the client starts a hub of its own. */

@@ -37,9 +37,3 @@ export async function greet(connection: MessageConnection, hello: Hello, listene
     throw error;
   }
 }
-
-/** Sends a notification that may be lost, because the connection may have just closed. */
-export function notify(connection: MessageConnection, method: string, params: object): void {
-  const send = async (): Promise<void> => connection.sendNotification(method, params);
-  send().catch(() => {});
-}

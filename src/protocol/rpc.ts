@@ -32,6 +32,12 @@ export function caller<A extends Api<A>>(connection: MessageConnection): Caller<
   };
 }
 
+/** Sends a notification that may be lost, because the connection may have just closed. */
+export function notify(connection: MessageConnection, method: string, params: object): void {
+  const send = async (): Promise<void> => connection.sendNotification(method, params);
+  send().catch(() => {});
+}
+
 /** Answers requests from `handlers`. For a peer that we started, whose params need no validation. */
 export function serve<A extends Api<A>>(connection: MessageConnection, handlers: Handlers<A>): void {
   onEveryRequest(connection, (method, params, signal) => {

@@ -1,9 +1,8 @@
 import { ConnectionError, Emitter, ErrorCodes, type Event, ResponseError } from "vscode-jsonrpc/node";
 import { logDegradation, logError } from "../log/log.ts";
 import { type Child, startChild } from "../protocol/child.ts";
-import { notify } from "../protocol/peer.ts";
 import { refusal } from "../protocol/refusal.ts";
-import { caller, serve } from "../protocol/rpc.ts";
+import { caller, notify, serve } from "../protocol/rpc.ts";
 import type { Settings } from "../settings/schema.ts";
 import type { SettingsStore } from "../settings/store.ts";
 import type {
@@ -28,6 +27,8 @@ export interface SourceIndexOptions {
   settings: SettingsStore;
   /** Tells the user something, such as that the index was rebuilt. */
   notify(message: string): void;
+  /** Starts what holds the index, if that is not to be a child process. */
+  launch?(): Child;
 }
 
 /** A first crash turns on care, a second finds the file, and the next child leaves that file alone. */
@@ -171,8 +172,7 @@ export class SourceIndex {
   }
 
   #startChild(): Child {
-    // V8's optimising compiler can abort on a large grammar; its baseline compiler is slower but does not.
-    const child = startChild({ script: "source-child.cjs", nodeFlags: this.#crashes > 0 ? ["--liftoff-only"] : [] });
+    const child = this.#options.launch?.() ?? startChild({ script: "source-child.cjs" });
     const started = performance.now();
     let parsing: string | undefined;
     serve<ParentApi>(child.connection, {

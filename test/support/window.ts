@@ -7,7 +7,7 @@ import { canonicalPath } from "../../src/platform/paths.ts";
 import { windowRoot } from "../../src/platform/roots.ts";
 import { agentDir } from "../../src/platform/state.ts";
 import { excerptOfText } from "../../src/protocol/excerpt.ts";
-import { notify } from "../../src/protocol/peer.ts";
+import { notify } from "../../src/protocol/rpc.ts";
 
 /** Its lockfile goes into this process's home, so call `useScratchHome` first. */
 export async function serveFolders(folders: string[], { name = "Test Editor", window = undefined, ...host } = {}) {

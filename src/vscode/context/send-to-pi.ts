@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import type { Hub } from "../../hub/hub.ts";
 import { type Client, sessionLabel } from "../../hub/session.ts";
 import type { IdeEvent, Problems } from "../../protocol/ide.ts";
-import { notify } from "../../protocol/peer.ts";
+import { notify } from "../../protocol/rpc.ts";
 import { withoutIcons, withoutLinks } from "../messages.ts";
 import { startPi } from "../terminal.ts";
 import { type Focus, placeOf } from "./focus.ts";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { MAX_FRAME_BYTES } from "../../../src/hub/server.ts";
 import { describeServer } from "../../../src/protocol/lockfile.ts";
-import { notify } from "../../../src/protocol/peer.ts";
+import { notify } from "../../../src/protocol/rpc.ts";
 import { MAX_UNREAD_BYTES } from "../../../src/protocol/socket.ts";
 import { closing } from "../../support/cleanup.ts";
 import { eventually } from "../../support/eventually.ts";
