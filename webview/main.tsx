@@ -1,50 +1,25 @@
-import { type JSX, render } from "preact";
-import { useEffect } from "preact/hooks";
-import { TABS, type Tab } from "../src/vscode/panel/messages.ts";
-import { Diagnostics } from "./diagnostics.tsx";
-import { send, useKept } from "./host.ts";
-import { IndexTab } from "./index-tab.tsx";
+import { render } from "preact";
+import { Diagnostics } from "./diagnostics/diagnostics.tsx";
+import { IndexTab } from "./index/index-tab.tsx";
+import { Monitor } from "./monitor/monitor.tsx";
+import { Sessions } from "./sessions.tsx";
+import { Tabs } from "./tabs.tsx";
 import "./main.css";
+import "./controls.css";
+import "./lists.css";
+import "./charts.css";
 
-const PAGES: Record<Tab, { title: string; Page(): JSX.Element | null }> = {
-  diagnostics: { title: "Diagnostics", Page: Diagnostics },
-  index: { title: "Index", Page: IndexTab },
-};
+const PANES = [
+  { title: "Diagnostics", content: () => <Diagnostics /> },
+  { title: "Index", content: () => <IndexTab /> },
+  { title: "Sessions", content: () => <Sessions /> },
+  { title: "Monitor", content: () => <Monitor /> },
+];
 
-function Panel(): JSX.Element {
-  const [kept, setTab] = useKept<Tab>("tab", "diagnostics");
-  const tab = TABS.includes(kept) ? kept : "diagnostics";
-  useEffect(() => send({ type: "show", tab }), [tab]);
-  const onKeyDown = ({ key }: KeyboardEvent): void => {
-    const step = { ArrowRight: 1, ArrowLeft: -1 }[key];
-    const next = step && TABS.at((TABS.indexOf(tab) + step) % TABS.length);
-    if (!next) return;
-    setTab(next);
-    document.getElementById(next)?.focus();
-  };
-  const { Page } = PAGES[tab];
-  return (
-    <main>
-      <div class="tabs" role="tablist" aria-label="Pi Hub" onKeyDown={onKeyDown}>
-        {TABS.map((name) => (
-          <button
-            key={name}
-            id={name}
-            type="button"
-            role="tab"
-            aria-selected={name === tab}
-            tabIndex={name === tab ? 0 : -1}
-            onClick={() => setTab(name)}
-          >
-            {PAGES[name].title}
-          </button>
-        ))}
-      </div>
-      <div class="page" role="tabpanel" aria-labelledby={tab}>
-        <Page />
-      </div>
-    </main>
-  );
-}
-
-render(<Panel />, document.body);
+render(
+  <main>
+    <h1 class="unseen">Pi Hub</h1>
+    <Tabs label="Pi Hub" panes={PANES} kind="tabs" />
+  </main>,
+  document.body,
+);

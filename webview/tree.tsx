@@ -1,34 +1,52 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { Action, type ActionProps, Icon } from "./controls.tsx";
+import { useKept } from "./host.ts";
+import { useKeptScroll } from "./layout.ts";
 
 const ROW_HEIGHT = 22;
 const INDENT = 12;
-const SPARE_ROWS = 10;
+const SPARE_ROWS = 6;
 
-export interface Row {
+export interface TreeNode {
   id: string;
   depth: number;
+}
+
+/** How a node looks and acts. It is worked out only for those in view. */
+export interface Row {
   /** Left out for a row that has no children. */
   expanded?: boolean;
   /** What a screen reader says, and the tooltip. */
   label: string;
   content(): ComponentChildren;
   open?(): void;
+  actions?: ActionProps[];
 }
 
-interface TreeProps {
+interface TreeProps<T> {
   label: string;
-  rows: Row[];
+  nodes: T[];
+  /** More nodes are on their way. */
+  isPartial: boolean;
+  rowOf(node: T): Row;
   toggle(id: string): void;
 }
 
 /** A tree that draws only the rows in view, and takes the keys of the editor's own trees. */
-export function Tree({ label, rows, toggle }: TreeProps): JSX.Element {
-  const scroller = useRef<HTMLDivElement>(null);
+export function Tree<T extends TreeNode>({ label, nodes, isPartial, rowOf, toggle }: TreeProps<T>): JSX.Element {
+  const scroller = useKeptScroll(label, !isPartial);
   const prefix = useId();
   const [view, setView] = useState({ top: 0, height: window.innerHeight });
-  const [focusedId, setFocusedId] = useState<string>();
-  const focused = Math.max(0, focusedId === undefined ? 0 : rows.findIndex(({ id }) => id === focusedId));
+  const [focusedId, setFocusedId] = useKept(`${label}.focus`, "");
+  const focused = useMemo(
+    () => Math.max(0, focusedId ? nodes.findIndex(({ id }) => id === focusedId) : 0),
+    [nodes, focusedId],
+  );
+  const rowAt = (index: number): (TreeNode & Row) | undefined => {
+    const node = nodes[index];
+    return node && { id: node.id, depth: node.depth, ...rowOf(node) };
+  };
 
   const measure = (): void => setView({ top: scroller.current?.scrollTop ?? 0, height: window.innerHeight });
   useLayoutEffect(() => {
@@ -37,29 +55,31 @@ export function Tree({ label, rows, toggle }: TreeProps): JSX.Element {
   }, []);
 
   const focus = (wanted: number): void => {
-    const index = Math.min(rows.length - 1, Math.max(0, wanted));
+    const index = Math.min(nodes.length - 1, Math.max(0, wanted));
     const box = scroller.current;
     if (box)
       box.scrollTop = Math.min(
         index * ROW_HEIGHT,
         Math.max(box.scrollTop, (index + 1) * ROW_HEIGHT - box.clientHeight),
       );
-    setFocusedId(rows[index]?.id);
+    setFocusedId(nodes[index]?.id ?? "");
+    box?.focus();
   };
-  const activate = (row: Row): void => (row.open ? row.open() : toggle(row.id));
+  const activate = (row: TreeNode & Row): void => (row.open ? row.open() : toggle(row.id));
 
   const onKeyDown = (event: KeyboardEvent): void => {
-    const row = rows[focused];
+    const row = rowAt(focused);
+    if (event.target instanceof HTMLButtonElement && ["Enter", " "].includes(event.key)) return;
     if (!row || event.altKey || event.ctrlKey || event.metaKey) return;
     const page = Math.floor((scroller.current?.clientHeight ?? 0) / ROW_HEIGHT);
-    const parent = (): number => rows.findLastIndex(({ depth }, index) => index < focused && depth < row.depth);
+    const parent = (): number => nodes.findLastIndex(({ depth }, index) => index < focused && depth < row.depth);
     const actions: Record<string, () => void> = {
       ArrowDown: () => focus(focused + 1),
       ArrowUp: () => focus(focused - 1),
       PageDown: () => focus(focused + page),
       PageUp: () => focus(focused - page),
       Home: () => focus(0),
-      End: () => focus(rows.length),
+      End: () => focus(nodes.length),
       ArrowRight: () => (row.expanded === false ? toggle(row.id) : focus(focused + Number(row.expanded === true))),
       ArrowLeft: () => (row.expanded ? toggle(row.id) : focus(row.depth > 0 ? parent() : focused)),
       " ": () => (row.expanded === undefined ? activate(row) : toggle(row.id)),
@@ -72,15 +92,17 @@ export function Tree({ label, rows, toggle }: TreeProps): JSX.Element {
 
   const onClick = ({ target }: MouseEvent): void => {
     const element = target instanceof Element ? target : undefined;
-    const row = rows[Number(element?.closest<HTMLElement>(".row")?.dataset.index)];
+    const row = rowAt(Number(element?.closest<HTMLElement>(".row")?.dataset.index));
     if (!row) return;
     setFocusedId(row.id);
+    if (element?.closest(".action")) return;
     if (element?.closest(".twistie") && row.expanded !== undefined) toggle(row.id);
     else activate(row);
   };
 
-  const first = Math.max(0, Math.floor(view.top / ROW_HEIGHT) - SPARE_ROWS);
-  const shown = rows.slice(first, Math.ceil((view.top + view.height) / ROW_HEIGHT) + SPARE_ROWS);
+  const count = Math.ceil(view.height / ROW_HEIGHT) + 2 * SPARE_ROWS;
+  const first = Math.max(0, Math.min(nodes.length - count, Math.floor(view.top / ROW_HEIGHT) - SPARE_ROWS));
+  const shown = Array.from({ length: count }, (_, offset) => rowAt(first + offset) ?? []).flat();
   const isFocusShown = focused >= first && focused < first + shown.length;
   return (
     <div
@@ -94,10 +116,10 @@ export function Tree({ label, rows, toggle }: TreeProps): JSX.Element {
       onKeyDown={onKeyDown}
       onClick={onClick}
     >
-      <div class="rows" role="none" style={{ height: `${rows.length * ROW_HEIGHT}px` }}>
+      <div class="rows" role="none" style={{ height: `${nodes.length * ROW_HEIGHT}px` }}>
         {shown.map((row, offset) => (
           <div
-            key={row.id}
+            key={(first + offset) % count}
             id={prefix + (first + offset)}
             data-index={first + offset}
             class="row"
@@ -115,17 +137,12 @@ export function Tree({ label, rows, toggle }: TreeProps): JSX.Element {
               kind="twistie"
             />
             {row.content()}
+            {row.actions?.map((action) => (
+              <Action key={action.icon} {...action} tabIndex={first + offset === focused ? 0 : -1} />
+            ))}
           </div>
         ))}
       </div>
     </div>
   );
-}
-
-export function Icon({ name, kind = "" }: { name: string; kind?: string }): JSX.Element {
-  return <span class={`codicon codicon-${name} ${kind}`} aria-hidden="true" />;
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }

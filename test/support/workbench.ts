@@ -53,18 +53,22 @@ export async function startServerAndBrowser({ args, env }) {
   return { origin: server.origin as string, page, close };
 }
 
-/** Installs the packaged extension and opens `folder`. */
-export async function openWorkbench(folder: string, home: string, settings = {}) {
+/** Installs the packaged extension and opens `folder`. `helper` is the folder of one more extension to run. */
+export async function openWorkbench(folder: string, home: string, settings = {}, helper?: string) {
   const editor = testEditor();
   const profile = scratchProfile(home, settings);
   await installExtension(editor, profile.args, VSIX, profile.env);
   let window: { page: Page; close(): Promise<void> };
   if (editor.kind === "server") {
     const started = await startServerAndBrowser(profile);
-    await started.page.goto(`${started.origin}/?folder=${encodeURIComponent(folder)}`);
+    const payload = helper
+      ? [["extensionDevelopmentPath", `vscode-remote://${new URL(started.origin).host}${helper}`]]
+      : [];
+    await started.page.goto(`${started.origin}/?${new URLSearchParams({ folder, payload: JSON.stringify(payload) })}`);
     window = started;
   } else {
     const args = [...profile.args, "--disable-workspace-trust", "--no-sandbox", folder];
+    if (helper) args.push(`--extensionDevelopmentPath=${helper}`);
     const app = await _electron.launch({ executablePath: editor.executable, args, env: profile.env });
     window = { page: await app.firstWindow(), close: () => app.close() };
   }

@@ -50,7 +50,7 @@ function listedProblems(wanted: (uri: vscode.Uri) => boolean): ProblemDocument[]
   });
 }
 
-function problemDocument(uri: vscode.Uri, diagnostics: vscode.Diagnostic[]): ProblemDocument {
+export function problemDocument(uri: vscode.Uri, diagnostics: vscode.Diagnostic[]): ProblemDocument {
   const cell = cellOf(uri);
   const notebook = cell && { file: cell.notebook.uri.fsPath, cell: cellAddress(cell) };
   return { uri: uri.toString(), ...notebook, diagnostics: diagnostics.map(wireDiagnostic) };

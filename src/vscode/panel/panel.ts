@@ -1,36 +1,33 @@
-import { Check } from "typebox/value";
 import * as vscode from "vscode";
 import type { Hub } from "../../hub/hub.ts";
-import { errorMessage } from "../../platform/text.ts";
-import { warn } from "../messages.ts";
-import { PanelFeed } from "./feed.ts";
-import { FromPanel } from "./messages.ts";
-import { loadPage } from "./page.ts";
+import { CheckHistory } from "./check-history.ts";
+import type { Surface } from "./surface.ts";
 
 const VIEW_ID = "piHub.panel";
+const EDITOR_ID = "piHub.panelEditor";
 
 export function registerPanel(hub: Hub, extensionUri: vscode.Uri): vscode.Disposable {
-  return vscode.Disposable.from(
-    vscode.window.registerWebviewViewProvider(VIEW_ID, {
-      resolveWebviewView: (view) => attach(view, hub, extensionUri),
-    }),
-    vscode.commands.registerCommand("piHub.showPanel", () => vscode.commands.executeCommand(`${VIEW_ID}.focus`)),
-  );
-}
-
-/** The editor drops a hidden view's page, and the page says which tab it shows each time that it loads. */
-function attach(view: vscode.WebviewView, hub: Hub, extensionUri: vscode.Uri): void {
-  let feed: PanelFeed | undefined;
-  const stop = (): void => {
-    feed?.dispose();
-    feed = undefined;
+  const history = new CheckHistory(hub);
+  let editor: vscode.WebviewPanel | undefined;
+  const attach = async (surface: Surface): Promise<void> =>
+    (await import("./surface.ts")).attach(surface, hub, history, extensionUri);
+  const attachEditor = (panel: vscode.WebviewPanel): Promise<void> => {
+    editor = panel;
+    panel.iconPath = vscode.Uri.joinPath(extensionUri, "media", "icon.png");
+    panel.onDidDispose(() => {
+      if (editor === panel) editor = undefined;
+    });
+    return attach(panel);
   };
-  view.webview.onDidReceiveMessage((message: unknown) => {
-    if (!Check(FromPanel, message)) return;
-    feed ??= new PanelFeed(hub, (update) => void view.webview.postMessage(update));
-    feed.receive(message).catch((error) => warn(errorMessage(error)));
-  });
-  view.onDidChangeVisibility(() => view.visible || stop());
-  view.onDidDispose(stop);
-  loadPage(view.webview, extensionUri);
+  return vscode.Disposable.from(
+    history,
+    vscode.window.registerWebviewViewProvider(VIEW_ID, { resolveWebviewView: attach }),
+    vscode.window.registerWebviewPanelSerializer(EDITOR_ID, { deserializeWebviewPanel: attachEditor }),
+    vscode.commands.registerCommand("piHub.showPanel", () => vscode.commands.executeCommand(`${VIEW_ID}.focus`)),
+    vscode.commands.registerCommand("piHub.openPanelInEditor", () =>
+      editor
+        ? editor.reveal()
+        : attachEditor(vscode.window.createWebviewPanel(EDITOR_ID, "Pi Hub", vscode.ViewColumn.Active)),
+    ),
+  );
 }
