@@ -7,6 +7,11 @@ export function Icon({ name, kind = "" }: { name: string; kind?: string }): JSX.
   return <span class={`codicon codicon-${name} ${kind}`} aria-hidden="true" />;
 }
 
+/** Tells a screen reader what others get from an icon or a position. */
+export function Said({ text }: { text: string }): JSX.Element {
+  return <span class="unseen"> {text} </span>;
+}
+
 export interface ActionProps {
   icon: string;
   label: string;
@@ -15,10 +20,9 @@ export interface ActionProps {
   pressed?: boolean;
   disabled?: boolean;
   tabIndex?: number;
-  children?: ComponentChildren;
 }
 
-export function Action({ icon, label, run, pressed, children, ...rest }: ActionProps): JSX.Element {
+export function Action({ icon, label, run, pressed, ...rest }: ActionProps): JSX.Element {
   return (
     <button
       type="button"
@@ -30,7 +34,6 @@ export function Action({ icon, label, run, pressed, children, ...rest }: ActionP
       {...rest}
     >
       <Icon name={icon} kind={pressed ? icon : ""} />
-      {children}
     </button>
   );
 }
@@ -75,13 +78,16 @@ interface SelectProps {
 
 export function Select({ label, value, options, set }: SelectProps): JSX.Element {
   return (
-    <select aria-label={label} title={label} value={value} onChange={({ currentTarget }) => set(currentTarget.value)}>
-      {options.map(([option, text]) => (
-        <option key={option} value={option}>
-          {text}
-        </option>
-      ))}
-    </select>
+    <span class="select">
+      <select aria-label={label} title={label} value={value} onChange={({ currentTarget }) => set(currentTarget.value)}>
+        {options.map(([option, text]) => (
+          <option key={option} value={option}>
+            {text}
+          </option>
+        ))}
+      </select>
+      <Icon name="chevron-down" />
+    </span>
   );
 }
 

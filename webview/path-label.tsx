@@ -5,8 +5,7 @@ export function PathLabel({ path }: { path: string }): JSX.Element {
   const nameStart = path.lastIndexOf("/") + 1;
   return (
     <span class="text">
-      <bdi>{path.slice(nameStart)}</bdi>
-      <bdi class="detail">{path.slice(0, Math.max(0, nameStart - 1))}</bdi>
+      <bdi>{path.slice(nameStart)}</bdi> <bdi class="detail">{path.slice(0, Math.max(0, nameStart - 1))}</bdi>
     </span>
   );
 }

@@ -17,8 +17,7 @@ export interface TreeNode {
 export interface Row {
   /** Left out for a row that has no children. */
   expanded?: boolean;
-  /** What a screen reader says, and the tooltip. */
-  label: string;
+  tooltip: string;
   content(): ComponentChildren;
   open?(): void;
   actions?: ActionProps[];
@@ -125,8 +124,6 @@ export function Tree<T extends TreeNode>({ label, nodes, isPartial, rowOf, toggl
             class="row"
             role="treeitem"
             tabIndex={-1}
-            title={row.label}
-            aria-label={row.label}
             aria-level={row.depth + 1}
             aria-expanded={row.expanded}
             aria-selected={first + offset === focused}
@@ -136,7 +133,9 @@ export function Tree<T extends TreeNode>({ label, nodes, isPartial, rowOf, toggl
               name={row.expanded === undefined ? "blank" : row.expanded ? "chevron-down" : "chevron-right"}
               kind="twistie"
             />
-            {row.content()}
+            <span class="cells" title={row.tooltip}>
+              {row.content()}
+            </span>
             {row.actions?.map((action) => (
               <Action key={action.icon} {...action} tabIndex={first + offset === focused ? 0 : -1} />
             ))}

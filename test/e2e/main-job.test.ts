@@ -103,7 +103,7 @@ suite("the main job", function () {
     await workbench.run("Pi: Show Panel");
     await workbench.panel.getByText("3 problems in 3 files, 2 from Pi's changes").waitFor();
     await workbench.panel
-      .getByRole("treeitem", { name: /error on line 4, from Pi's change: Argument of type 'number'/ })
+      .getByRole("treeitem", { name: /error Argument of type 'number'.*introduced by Pi at 4:42/ })
       .click();
     await workbench.page.locator(".tab.active", { hasText: "checkout.ts" }).waitFor();
     await workbench.page.getByText("Ln 4, Col 42").waitFor();
@@ -113,10 +113,10 @@ suite("the main job", function () {
     await workbench.panel.getByRole("tab", { name: "Index" }).click();
     await workbench.panel.getByRole("treeitem", { name: "tools" }).click();
     await workbench.panel
-      .getByRole("treeitem", { name: /restock\.py, python/ })
+      .getByRole("treeitem", { name: /restock\.py/ })
       .locator(".twistie")
       .click();
-    await workbench.panel.getByRole("treeitem", { name: "function items_to_reorder, lines 4 to 6" }).click();
+    await workbench.panel.getByRole("treeitem", { name: "function items_to_reorder 4–6" }).click();
     await workbench.page.locator(".tab.active", { hasText: "restock.py" }).waitFor();
     await untilTerminal("tools/restock.py#4:1");
   });

@@ -42,7 +42,7 @@ suite("the panel", function () {
   let panel: Workbench["panel"];
 
   const see = (text: string | RegExp) => panel.getByText(text).first().waitFor();
-  const row = (name: string | RegExp) => panel.getByRole("treeitem", { name });
+  const row = (name: string | RegExp) => panel.getByRole("treeitem").filter({ has: panel.getByTitle(name) });
   const press = (name: string | RegExp) => panel.getByRole("button", { name }).first().click();
   const activeEditor = (name: string) => workbench.page.locator(".tab.active", { hasText: name }).waitFor();
 
@@ -138,7 +138,7 @@ suite("the panel", function () {
     await showView(workbench, "Diagnostics", "Problems");
     await see("4 problems in 4 files");
     await row(`${hostileFile}, 1 problem`).waitFor();
-    await see(`Type '"${MARKUP}"' is not assignable`);
+    await panel.getByRole("treeitem", { name: `error Type '"${MARKUP}"' is not assignable` }).waitFor();
     await panel.getByLabel("Source").selectOption("ts");
     await press("Show only those from Pi's changes");
     await row("receipt.ts").waitFor({ state: "detached" });

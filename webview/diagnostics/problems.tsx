@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { type Filter, type Problem, type ProblemFile, SEVERITIES } from "../../src/vscode/panel/messages.ts";
-import { Action, Button, Empty, Icon, Select, TextBox } from "../controls.tsx";
+import { Action, Button, Empty, Icon, Said, Select, TextBox } from "../controls.tsx";
 import { send, useKept, useKeptSet } from "../host.ts";
 import { PathLabel } from "../path-label.tsx";
 import { type Row, Tree } from "../tree.tsx";
@@ -98,7 +98,7 @@ function Filters({ survey, filter, shown, setFilter }: FiltersProps): JSX.Elemen
 function fileRow({ uri, label }: ProblemFile, count: number, expanded: boolean, filter: Filter): Row {
   return {
     expanded,
-    label: `${label}, ${counted(count, "problem")}`,
+    tooltip: `${label}, ${counted(count, "problem")}`,
     actions: [
       {
         icon: "send",
@@ -110,6 +110,7 @@ function fileRow({ uri, label }: ProblemFile, count: number, expanded: boolean, 
       <>
         <PathLabel path={label} />
         <span class="badge">{number(count)}</span>
+        <Said text={count === 1 ? "problem" : "problems"} />
       </>
     ),
   };
@@ -119,7 +120,7 @@ function problemRow({ uri }: ProblemFile, problem: Problem, filter: Filter): Row
   const { line, column, severity, message, source, code, introduced } = problem;
   const origin = [source, code].filter(Boolean).join(" ");
   return {
-    label: `${severity} on line ${line}${introduced ? ", from Pi's change" : ""}: ${message} ${origin}`,
+    tooltip: `${severity} on line ${line}${introduced ? ", from Pi's change" : ""}: ${message} ${origin}`,
     open: () => send({ type: "openProblem", uri, line, column }),
     actions: [
       {
@@ -131,11 +132,17 @@ function problemRow({ uri }: ProblemFile, problem: Problem, filter: Filter): Row
     content: () => (
       <>
         <Icon name={severity} kind={severity} />
+        <Said text={severity} />
         <span class="text">
-          {message}
-          <span class="detail">{origin}</span>
+          {message} <span class="detail">{origin}</span>
         </span>
-        {introduced && <span class="tag">Pi</span>}
+        {introduced && (
+          <span class="tag">
+            <Said text="introduced by" />
+            Pi
+          </span>
+        )}
+        <Said text="at" />
         <span class="detail">
           {line}:{column}
         </span>

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useCallback, useEffect, useMemo, useState } from "preact/hooks";
 import type { IndexedFile } from "../../src/vscode/panel/messages.ts";
-import { type ActionProps, Empty, Icon, TextBox } from "../controls.tsx";
+import { type ActionProps, Empty, Icon, Said, TextBox } from "../controls.tsx";
 import { send, useKept, useKeptSet, useMessages } from "../host.ts";
 import { PathLabel } from "../path-label.tsx";
 import { type Row, Tree } from "../tree.tsx";
@@ -54,23 +54,28 @@ function nodeRow(node: FileNode, expanded: boolean): Row {
     const detail = counted(files, "file");
     return {
       expanded,
-      label: `${name}, ${detail}`,
+      tooltip: `${name}, ${detail}`,
       actions: [invalidating(path)],
       content: () => <Cells text={name} detail={detail} />,
     };
   }
   if (node.kind === "regions") {
     const label = counted(node.count, "region");
-    return { expanded, label, content: () => <Cells icon="list-flat" text={label} /> };
+    return { expanded, tooltip: label, content: () => <Cells icon="list-flat" text={label} /> };
   }
   const lines = node.kind === "symbol" ? node.symbol : node.region;
   const { name, kind } =
     node.kind === "symbol" ? node.symbol : { name: node.region.symbol ?? "outside any symbol", kind: "region" };
   const icon = node.kind === "symbol" ? `symbol-${SYMBOL_ICONS[kind] ?? kind}` : "selection";
   return {
-    label: `${kind} ${name}, lines ${lines.startLine} to ${lines.endLine}`,
+    tooltip: `${kind} ${name}, lines ${lines.startLine} to ${lines.endLine}`,
     open: () => send({ type: "openIndexed", path: node.path, line: lines.startLine }),
-    content: () => <Cells icon={icon} text={name} detail={lineRange(lines)} />,
+    content: () => (
+      <>
+        <Said text={kind} />
+        <Cells icon={icon} text={name} detail={lineRange(lines)} />
+      </>
+    ),
   };
 }
 
@@ -82,12 +87,13 @@ function fileRow(
   const name = path.slice(folderPathOf(path).length);
   if (state === "leftOut") {
     return {
-      label: `${path}, left out: ${reason}`,
+      tooltip: `${path}, left out: ${reason}`,
       content: () => (
         <>
           <Icon name="circle-slash" kind="circle-slash" />
           <span class="text">
             <bdi>{showsFolder ? path : name}</bdi>
+            <Said text="left out:" />
             <span class="detail">{reason}</span>
           </span>
         </>
@@ -97,7 +103,7 @@ function fileRow(
   const detail = state === "fresh" ? counted(symbols, "symbol") : "waiting";
   return {
     expanded: state === "fresh" ? expanded : undefined,
-    label: `${path}, ${language}, ${counted(lines, "line")}, ${detail}`,
+    tooltip: `${path}, ${language}, ${counted(lines, "line")}, ${detail}`,
     open: () => send({ type: "openIndexed", path, line: 1 }),
     actions: [invalidating(path)],
     content: () => (

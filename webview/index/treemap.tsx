@@ -51,7 +51,7 @@ export function Treemap({ project }: { project: Project }): JSX.Element {
       </div>
       <ChartTable
         label="Largest in this folder"
-        columns={["name", "KB", "% in symbols", "waiting"]}
+        columns={["name", "KB", "covered %", "waiting"]}
         rows={largest.map((tile) => [
           link(tile),
           Math.ceil(tile.totals.bytes / 1024),
