@@ -13,7 +13,9 @@ export async function run(): Promise<Row[]> {
     home: scratchFolder(),
     env: { BENCH_REPORT: report },
   });
-  return JSON.parse(readFileSync(report, "utf8")).map(({ tool, backend, files, preview, applied, bare }) => ({
+  const { results, failure } = JSON.parse(readFileSync(report, "utf8"));
+  if (failure) throw new Error(failure);
+  return results.map(({ tool, backend, files, preview, applied, bare }) => ({
     name: `${tool} (${backend}, ${files} changed)`,
     measured: `preview ${milliseconds(preview)}; applied and checked ${milliseconds(applied)}`,
     against: bare

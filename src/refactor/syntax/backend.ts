@@ -11,6 +11,7 @@ import { Changes } from "./changes.ts";
 import type { Context } from "./context.ts";
 import { inlineFunction } from "./inline.ts";
 import { Resolver } from "./meaning.ts";
+import type { Binding } from "./module.ts";
 import { moveFile, vetFileMove } from "./move-file.ts";
 import { moveToFile, vetMove } from "./move-symbol.ts";
 import { extractPython } from "./python/extract.ts";
@@ -19,6 +20,7 @@ import { dependsOnCaller, hasOwnThis } from "./script/dialect.ts";
 import { checkMovable, extractScript } from "./script/extract.ts";
 import { copyingHazard, select } from "./selection.ts";
 import { changeSignature } from "./signature.ts";
+import { holds } from "./tree.ts";
 import { grammarsFor, Workspace } from "./workspace.ts";
 
 export const SYNTAX_HANDLERS: Handlers<SyntaxApi> = {
@@ -81,6 +83,12 @@ function vet(context: Context, job: Job): null {
     statement.walk(hasOwnThis).some((node) => dependsOnCaller(node) && !node.is("this")),
   );
   if (!context.module.isPython) checkMovable(selection);
+  const { module, shared, awaits } = selection;
+  // An async function waits for a promise that it returns, so an assigned variable could come back unwrapped.
+  const isAssigned = (binding: Binding): boolean =>
+    binding.scope !== module.root &&
+    module.writesOf(binding).some((write) => holds(selection, write) && !binding.declarations.includes(write));
+  if (awaits && shared.some(isAssigned)) decline("the lines both wait and assign a variable of their function");
   const hazard = copyingHazard(selection) ?? (isTied ? "the lines use super or arguments" : undefined);
   return hazard ? decline(hazard) : null;
 }

@@ -1,5 +1,6 @@
 // Uses of a declaration that no chain of imports leads to.
 import { posix } from "node:path";
+import { foldersAbove } from "../../source/relations/project.ts";
 import { decline } from "../job.ts";
 import type { Context } from "./context.ts";
 import { bindingIn, type Definition, fileIn } from "./meaning.ts";
@@ -121,6 +122,22 @@ function outermostNamespace(context: Context, module: Module, node: Node): Node 
   if (!node.parent || !property || module.dialect.objectOf(property) !== node) return node;
   const meaning = context.resolver.meaningOf(module, property);
   return meaning && "file" in meaning ? outermostNamespace(context, module, node.parent) : undefined;
+}
+
+/** Refuses a script that would work differently with an `import` or an `export` in it. */
+export function checkCanBeModule(context: Context, module: Module): void {
+  const { path, root } = module;
+  if (module.isPython || root.children.some((node) => node.is("import_statement", "export_statement"))) return;
+  const manifest = foldersAbove(path)
+    .map((folder) => context.workspace.text(posix.join(folder, "package.json")))
+    .find(Boolean);
+  const isDeclared = module.isTypeScript || path.endsWith(".mjs") || /"type"\s*:\s*"module"/.test(manifest ?? "");
+
+  if (/\.(cjs|d\.ts)$/.test(path) || (root.children.length > 0 && !isDeclared)) decline(`${path} is not an ES module`);
+  for (const name of module.namesIn(root)) {
+    const binding = module.bindingOf(name);
+    if (binding?.scope === root && binding.declarations[0] === name) checkNoGlobalUse(context, { module, binding });
+  }
 }
 
 /** The top level of a script that is no module is shared with every other such script. */

@@ -30,12 +30,14 @@ export class ImportEdits {
     const { added } = this.#of(module);
     const keyOf = ({ after, ...rest }: NewImport): string =>
       JSON.stringify([
-        after?.start,
+        after?.isIn("block") ? after.start : null,
         Object.entries(rest)
           .filter(([, value]) => value)
           .sort(),
       ]);
-    if (!added.some((other) => keyOf(other) === keyOf(entry))) added.push(entry);
+    const twin = added.find((other) => keyOf(other) === keyOf(entry));
+    if (!twin) added.push({ ...entry });
+    else if (entry.after && twin.after && entry.after.start < twin.after.start) twin.after = entry.after;
   }
 
   drop(module: Module, entry: Import): void {

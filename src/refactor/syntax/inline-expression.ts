@@ -20,7 +20,7 @@ export function asExpression({ changes, guardsTypes }: Context, fn: DeclaredFunc
   const place = placeOf(fn, call);
   if (!result || second || !values || !place || fn.node.has("*") || !fitsPlace(home, result, call, place))
     return undefined;
-  if ((guardsTypes && !keepsTypes(fn, values)) || !values.every((value) => canSubstitute(fn, call, value)))
+  if ((guardsTypes && !keepsTypes(fn, call, values)) || !values.every((value) => canSubstitute(fn, call, value)))
     return undefined;
   if (result.walk().some((node) => node.is("named_expression")) || !keepsOrder(fn, call, result, values))
     return undefined;
@@ -70,7 +70,7 @@ export function canSubstitute(
     const isInText = use.above((above) => above.is("interpolation")) !== undefined;
     const fitsText = !/["'\\:!#\n{]/.test(node.text) && !use.above((above) => above.is("interpolation"))?.has("=");
     const gainsThis =
-      !home.isPython && use.field === "function" && !node.is("identifier", "arrow_function", "function_expression");
+      !home.isPython && isCallee(use) && !node.is("identifier", "arrow_function", "function_expression");
     const isIdentity = home.isPython && use.parent?.has("is", "is not") && node.is("string", "integer", "float");
     const needsName =
       !node.is("identifier") && (use.isIn("type_query", "dotted_name", "type_predicate") || use.field === "name");
@@ -78,10 +78,18 @@ export function canSubstitute(
   });
 }
 
+/** A member that is called gets its object as `this`, in brackets too. */
+function isCallee(node: Node): boolean {
+  return (
+    node.field === "function" ||
+    (node.isIn("parenthesized_expression", "non_null_expression", "as_expression") && isCallee(node.parent as Node))
+  );
+}
+
 function fitsPlace(home: Module, result: Node, { module }: Call, place: Node): boolean {
   if (!home.isPython)
     return !(
-      (place.field === "function" || place.parent?.has("delete", "typeof")) &&
+      (isCallee(place) || place.parent?.has("delete", "typeof")) &&
       !result.is("arrow_function", "call_expression")
     );
   const isInText = place.above((node) => node.is("interpolation")) !== undefined;

@@ -33,7 +33,7 @@ export function asStatements(
     !values ||
     body.length === 0 ||
     fn.node.has("*") ||
-    (guardsTypes && !keepsTypes(fn, values))
+    (guardsTypes && !keepsTypes(fn, call, values))
   )
     return undefined;
   const own = body.flatMap((part) => part.walk(home.dialect.isDeferred));

@@ -73,9 +73,14 @@ export function statementsOf({ body, module }: DeclaredFunction): Node[] {
 }
 
 /** Whether the arguments' own types can take the place of the parameters' without a new error. */
-export function keepsTypes({ node: fn }: DeclaredFunction, values: Value[]): boolean {
+export function keepsTypes({ node: fn }: DeclaredFunction, { module, call }: Call, values: Value[]): boolean {
   const result = fn.get("return_type");
   if (fn.get("type_parameters") || (result && !isPrimitive(result.children[0]))) return false;
+  // A call widens a literal's type, and two literals that differ may not be compared.
+  const variable = call.fills("value", "variable_declarator") ? call.parent?.children[0] : undefined;
+  const results = [call, ...((variable && module.bindingOf(variable)?.uses) || [])];
+  if (results.some((node) => node.parent?.has("===", "!==", "==", "!=") || node.parent?.isIn("switch_statement")))
+    return false;
   return values.every(({ parameter: { type, optional, default: fallback }, node, uses }) => {
     const isCompared = uses.some((use) =>
       use.above(

@@ -1,7 +1,7 @@
 import { decline } from "../job.ts";
 import type { Context } from "./context.ts";
 import type { Import } from "./dialect.ts";
-import { dottedStrings, possibleImporters } from "./hidden-uses.ts";
+import { checkCanBeModule, dottedStrings, possibleImporters } from "./hidden-uses.ts";
 import { ImportEdits, leadingImports, type NewImport } from "./import-edits.ts";
 import { filesLoadedBy, hasLoadEffects, isLoadTimeImport, tiedToFile, withPackages } from "./loading.ts";
 import { bindingIn, fileIn } from "./meaning.ts";
@@ -96,8 +96,7 @@ export class Linker {
     const isNew = !this.#exported.has(binding);
     this.#exported.add(binding);
     if (home.isPython || known || !isNew) return known ?? binding.name;
-    if (home.imports.every(({ statement }) => statement.is("call_expression")) && home.exports.size === 0)
-      decline(`${home.path} is not an ES module`);
+    checkCanBeModule(this.#context, home);
     if (this.#context.resolver.exported(home, binding.name)) decline(`${home.path} exports another ${binding.name}`);
     for (const statement of new Set(binding.declarations.map((name) => home.statementOf(name)))) {
       const declared = home.namesIn(statement).filter((name) => home.dialect.scopeDeclaredBy(name) === home.root);

@@ -3,6 +3,7 @@ import { withComments } from "./changes.ts";
 import { type Context, definitionAt } from "./context.ts";
 import type { Import } from "./dialect.ts";
 import { declaringStatements } from "./functions.ts";
+import { checkCanBeModule } from "./hidden-uses.ts";
 import { leadingImports } from "./import-edits.ts";
 import { Linker } from "./linker.ts";
 import { hasLoadEffects, isLoadTimeImport, loadedWith, loadTimeNodes, runsCode, withPackages } from "./loading.ts";
@@ -103,12 +104,7 @@ function prepare(context: Context, job: JobOf<"moveToFile">): Move {
     )
   )
     decline(`${name} is a default export or only declared`);
-  const isScript = (module: Module): boolean =>
-    !module.isPython &&
-    module.root.children.length > 0 &&
-    !module.root.children.some((node) => node.is("import_statement", "export_statement"));
-  const script = [home, to].find(isScript);
-  if (script || /\.cjs$/.test(to.path)) decline(`${(script ?? to).path} is not an ES module`);
+  for (const module of [home, to]) checkCanBeModule(context, module);
   if (home.isPython && to.text.trim() && hasFutureAnnotations(home) && !hasFutureAnnotations(to))
     decline(`${to.path} evaluates annotations and ${home.path} does not`);
   if (

@@ -51,11 +51,22 @@ const CASES = [
   {
     tool: "change_signature",
     path: "internal/util/arrRemove.ts",
-    args: { symbol: "arrRemove", parameters: [{ name: "item" }, { name: "arr" }] },
+    args: {
+      symbol: "arrRemove",
+      parameters: [{ name: "arr" }, { name: "item" }, { name: "from", type: "number", value: "0" }],
+    },
   },
 ];
 
 export async function run() {
+  const report = await measure().then(
+    (results) => ({ results }),
+    (error) => ({ failure: error.stack }),
+  );
+  writeFileSync(process.env.BENCH_REPORT, JSON.stringify(report));
+}
+
+async function measure() {
   await vscode.extensions.getExtension("pi-hub.pi-hub").activate();
   const root = vscode.workspace.workspaceFolders[0].uri.fsPath;
   writeFileSync(join(root, "broken.ts"), "export const broken = arrRemove;\n");
@@ -82,5 +93,5 @@ export async function run() {
     results.push({ tool, backend, files: files.length, preview: median(previews), applied: ms, bare: median(bare) });
   }
   await pi.close();
-  writeFileSync(process.env.BENCH_REPORT, JSON.stringify(results));
+  return results;
 }

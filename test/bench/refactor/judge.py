@@ -82,9 +82,6 @@ baseline = {}
 for line in sys.stdin:
     request = json.loads(line)
     suspects = request["suspects"]
-    unknown = [path for path in suspects if path not in baseline]
-    baseline.update(in_fork(lambda: problems(unknown)) if unknown else {})
-    assert "setup" not in baseline, baseline["setup"]
     saved = {Path(p): (Path(p).read_bytes().decode(), os.stat(p)) if os.path.exists(p) else (None, None) for p in request["files"]}
     for path, text in request["files"].items():
         put(Path(path), text)
@@ -93,6 +90,9 @@ for line in sys.stdin:
         put(path, text)
         if stats:
             os.utime(path, ns=(stats.st_atime_ns, stats.st_mtime_ns))
+    unknown = [path for path in suspects if path not in baseline] if any(after.values()) else []
+    baseline.update(in_fork(lambda: problems(unknown)) if unknown else {})
+    assert "setup" not in baseline, baseline["setup"]
     # An old problem, such as a missing database driver, may move with its code or spread to a new importer.
-    old = {problem for path in suspects for problem in baseline[path]}
+    old = {problem for path in suspects for problem in baseline.get(path, [])}
     print(json.dumps([f"{path}: {problem}" for path, found in after.items() for problem in found if problem not in old]), flush=True)

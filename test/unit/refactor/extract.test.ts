@@ -166,6 +166,19 @@ console.log(f(2));`,
       "function part(a: number)",
     ));
 
+  test("the language server is not trusted to hand back a promise", () =>
+    refuses(
+      byServer,
+      `
+//- main.ts
+export async function f(p: Promise<number>) {
+  «await p;
+  p = Promise.resolve(2);»
+  return [p];
+}`,
+      /both wait and assign/,
+    ));
+
   test("the language server is not trusted to copy a variable that a closure shares", () =>
     refuses(
       byServer,

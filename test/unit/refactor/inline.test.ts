@@ -108,6 +108,29 @@ call(o.m).then(console.log)`,
       ";(async function",
     ));
 
+  test("a returned method gains no this, and two imports of the function give one import of what it needs", () =>
+    keeps(
+      inline,
+      `
+//- lib.js
+export const o = { m() { return this === o; } };
+export const «get» = () => o.m;
+//- main.js
+import * as lib from "./lib.js";
+import { get } from "./lib.js";
+console.log((get())(), typeof lib.get());`,
+    ));
+
+  test("a literal that is compared keeps the type that the call gave it", () =>
+    keeps(
+      inline,
+      `
+//- main.ts
+const «same» = (a: string): string => a;
+export const x = same("a");
+console.log(x === "b");`,
+    ));
+
   test("a type guard goes on narrowing", () =>
     keeps(
       inline,

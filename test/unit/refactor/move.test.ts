@@ -38,6 +38,13 @@ suite("moving a symbol of a script", () => {
     }
   }
 
+  test("a file with no import or export yet gets one", () =>
+    keeps(
+      symbolTo("b.ts"),
+      "//- main.ts\nfunction «f»() { return 1; }\nconsole.log(f());",
+      'import { f } from "./b.ts";',
+    ));
+
   test("a barrel, a star and a namespace go on offering it", () =>
     keeps(
       symbolTo("b.js"),
