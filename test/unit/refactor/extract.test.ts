@@ -113,6 +113,21 @@ console.log(a, b);`,
       "const b = part();",
     ));
 
+  test("lines that always throw still end their branch", () =>
+    keeps(
+      extract,
+      `
+//- main.ts
+export function f(n: number): number {
+  if (n < 0) {
+    «throw new Error("negative");»
+  }
+  return n;
+}
+console.log(f(1));`,
+      "function part(): never",
+    ));
+
   test("a narrowed parameter stays narrowed", () =>
     keeps(
       extract,

@@ -50,12 +50,13 @@ export function extractPython(context: Context, job: JobOf<"extractFunction">): 
     lineStartAt(module.text, top === first ? span.start : withComments(module, top).start),
     definition,
   );
-  const receiver =
-    leaves && selection.owner !== module.root ? "return " : outputs.length > 0 ? `${names(outputs)} = ` : "";
+  const receiver = returns ? "return " : outputs.length > 0 ? `${names(outputs)} = ` : "";
   changes.replace(module, span, `${receiver}${awaits ? "await " : ""}${signature}`);
 }
 
-function checkMovable({ module, statements, first, owner, ownNodes }: Selection): void {
+function checkMovable({ module, statements, first, owner, ownNodes, returns }: Selection): void {
+  const isAsyncGenerator = owner.has("async") && owner.walk().some((node) => node.is("yield"));
+  if (returns && isAsyncGenerator) decline("an async generator cannot return a call's result");
   const around = first
     .pathTo(undefined)
     .slice(1)

@@ -43,7 +43,9 @@ export function extractScript(context: Context, job: JobOf<"extractFunction">): 
     ...(result ? [`return ${result}${end}`] : []),
   ];
   const body = `{\n${lines.map((line) => base + unit + line).join("\n")}\n${base}}`;
-  const type = returns && returnType(selection) ? `: ${returnType(selection)}` : "";
+  const never = leaves && module.isTypeScript && (awaits ? "Promise<never>" : "never");
+  const resultType = returns ? returnType(selection) : never;
+  const type = resultType ? `: ${resultType}` : "";
   const async = awaits ? "async " : "";
   const call = `${awaits ? "await " : ""}${job.name}(${isTopLevel ? outer.map(({ name }) => name).join(", ") : ""})`;
   const keyword = declared.some((binding) => module.isReassigned(binding)) ? "let" : "const";
