@@ -1,6 +1,8 @@
 // What happens while modules load, which a new or a lost import can change.
 import { posix } from "node:path";
 import { foldersAbove } from "../../source/relations/project.ts";
+import { decline } from "../job.ts";
+import type { Context } from "./context.ts";
 import type { Import } from "./dialect.ts";
 import type { Module } from "./module.ts";
 import type { Node } from "./tree.ts";
@@ -71,6 +73,25 @@ export function loadedWith(workspace: Workspace, paths: string[], skips?: (entry
     for (const file of entries.flatMap((entry) => filesLoadedBy(workspace, module, entry))) loaded.add(file);
   }
   return loaded;
+}
+
+/** Refuses to have `module` load more files than it did, if that would run the project's code at another time. */
+export function checkNewlyLoaded({ workspace, resolver }: Context, module: Module, paths: string[]): void {
+  const runsProjectCode = (other: Module): boolean =>
+    loadTimeNodes(other)
+      .filter(runsCode)
+      .some((call) => {
+        const meaning = call.children[0] && resolver.meaningOf(other, call.children[0]);
+        return meaning !== undefined && "binding" in meaning && meaning.module.importsOf(meaning.binding).length === 0;
+      });
+  const before = paths.length > 0 ? loadedWith(workspace, [module.path]) : new Set();
+  const added = [...loadedWith(workspace, paths)].filter(
+    (path) => !before.has(path) && /\.(py|[cm]?[jt]sx?)$/.test(path),
+  );
+  const busy = added
+    .map((path) => workspace.module(path))
+    .find((other) => hasLoadEffects(other) || (other.isPython && runsProjectCode(other)));
+  if (busy) decline(`${module.path} would start to load ${busy.path}, which runs code as it loads`);
 }
 
 /** The first thing in `nodes` that means something else in another file. */

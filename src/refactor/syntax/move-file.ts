@@ -4,7 +4,7 @@ import type { Context } from "./context.ts";
 import type { Import } from "./dialect.ts";
 import { dottedStrings, possibleImporters } from "./hidden-uses.ts";
 import { ImportEdits } from "./import-edits.ts";
-import { loadedWith, withPackages } from "./loading.ts";
+import { checkNewlyLoaded, loadedWith, withPackages } from "./loading.ts";
 import { fileIn } from "./meaning.ts";
 import type { Module } from "./module.ts";
 import { isRelative, relativePath, specifierFor } from "./specifiers.ts";
@@ -142,6 +142,7 @@ function mendPython(context: Context, module: Module, to: string): void {
   const loaded = isImported ? loadedWith(workspace, newPackages) : new Set<string>();
   if (loaded.has(module.path) || loaded.has(home.path))
     decline(`${module.path} and the package of ${to} would import each other`);
+  if (isImported) checkNewlyLoaded(context, module, newPackages);
   imports.write(changes, module);
 }
 

@@ -6,7 +6,15 @@ import { declaringStatements } from "./functions.ts";
 import { checkCanBeModule } from "./hidden-uses.ts";
 import { leadingImports } from "./import-edits.ts";
 import { Linker } from "./linker.ts";
-import { hasLoadEffects, isLoadTimeImport, loadedWith, loadTimeNodes, runsCode, withPackages } from "./loading.ts";
+import {
+  checkNewlyLoaded,
+  hasLoadEffects,
+  isLoadTimeImport,
+  loadedWith,
+  loadTimeNodes,
+  runsCode,
+  withPackages,
+} from "./loading.ts";
 import { bindingIn, type Definition, fileIn } from "./meaning.ts";
 import type { Module } from "./module.ts";
 import { isExported, type Reference, referencesTo } from "./references.ts";
@@ -194,7 +202,8 @@ function mustPassOn({ workspace, resolver }: Context, move: Move): boolean {
 }
 
 /** A circle of imports is harmless only if nothing in it is used while it loads. */
-function checkLoadOrder({ workspace, resolver }: Context, move: Move, needed: string[], users: Module[]): void {
+function checkLoadOrder(context: Context, move: Move, needed: string[], users: Module[]): void {
+  const { workspace, resolver } = context;
   const { module: home, binding, to, statements, references } = move;
   const early = loadTimeNodes(home, statements);
   const isOwn = (node: Node): boolean => {
@@ -231,6 +240,10 @@ function checkLoadOrder({ workspace, resolver }: Context, move: Move, needed: st
     if (loaded.has(user.path) && !isOld && !isHarmless([user, to]))
       decline(`${user.path} and ${to.path} would import each other`);
   }
+
+  if (to.root.children.length > 0) checkNewlyLoaded(context, to, needed);
+  const gained = withPackages(workspace, to.path, home.path).filter((path) => workspace.exists(path));
+  for (const user of users) checkNewlyLoaded(context, user, gained);
 
   function isHarmless(modules: Module[]): boolean {
     const usesImportEarly = (module: Module): boolean =>

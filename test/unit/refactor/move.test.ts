@@ -177,6 +177,12 @@ print(a.f())`,
 
     test("a circle is refused", () =>
       refuses(symbolTo("b.py"), "//- a.py\nN = 1\ndef «f»():\n    return N\ndef g():\n    return f()", /each other/));
+    test("a destination that would start to load a module with effects is refused", () =>
+      refuses(
+        symbolTo("b.py"),
+        "//- a.py\nfrom c import N\ndef «f»():\n    return N\n//- b.py\nM = 1\n//- c.py\nN = 1\nprint(N)",
+        /start to load c/,
+      ));
     test("a name in a dotted string is refused", () =>
       refuses(symbolTo("b.py"), '//- a.py\ndef «f»():\n    pass\n//- main.py\nHOOK = "a.f"', /in a string/));
 
