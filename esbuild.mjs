@@ -16,6 +16,7 @@ const dist = join(ROOT, "dist");
 const require = createRequire(import.meta.url);
 
 const scripts = {
+  commands: "src/cli/main.ts",
   hub: "src/hub/main.ts",
   "language-client": "src/vscode/checks/language-client.ts",
   "mcp-sdk": "src/mcp/sdk-bundle.ts",
@@ -36,7 +37,7 @@ await rm(dist, { recursive: true, force: true });
 await mkdir(dist);
 await Promise.all([
   build({ ...NODE_BUNDLE, entryPoints: scripts }),
-  build({ ...NODE_BUNDLE, entryPoints: { cli: "src/cli/main.ts" }, banner: { js: "#!/usr/bin/env node" } }),
+  build({ ...NODE_BUNDLE, entryPoints: { cli: "src/cli/launch.ts" }, banner: { js: "#!/usr/bin/env node" } }),
   build({
     ...NODE_BUNDLE,
     entryPoints: { extension: "src/vscode/extension.ts" },
