@@ -1,6 +1,6 @@
 // The entry of dist/source-worker.cjs: a thread that reads and analyses files, one at a time.
 import { constants, setPriority } from "node:os";
-import { getHeapStatistics } from "node:v8";
+import { getHeapStatistics, setFlagsFromString } from "node:v8";
 import { parentPort, workerData } from "node:worker_threads";
 import { errorMessage } from "../../platform/text.ts";
 import { Snapshot } from "../snapshot.ts";
@@ -24,6 +24,9 @@ if (background && process.platform === "linux") {
   }
 }
 
+// Only the runtime, which is compiled already, may be optimised. A grammar's huge functions take longer to optimise
+// than that saves, and can make the optimiser abort the process.
+setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering");
 void loadRuntime(runtime);
 
 let previous = Promise.resolve();
