@@ -1,11 +1,13 @@
 import type { IndexedFile } from "./indexed-file.ts";
 import { ImportGraph } from "./relations/import-graph.ts";
+import { Sieve } from "./terms/sieve.ts";
 
 /** All that has been learnt of a root's files, in memory. Paths are relative to the root. */
 export class Catalog {
   /** Why each file was left out after a look at its content. */
   readonly rejected = new Map<string, string>();
   readonly imports: ImportGraph;
+  readonly sieve = new Sieve<IndexedFile>();
   readonly #files = new Map<string, IndexedFile>();
   readonly #stamps = new Map<string, string>();
   #revision = 0;
@@ -54,7 +56,11 @@ export class Catalog {
     this.rejected.delete(path);
     if (file) this.#files.set(path, file);
     else this.#files.delete(path);
-    if (file !== previous) this.imports.update(path, previous, file);
+    if (file !== previous) {
+      this.imports.update(path, previous, file);
+      if (previous) this.sieve.delete(previous);
+      if (file) this.sieve.add(file);
+    }
     this.#bytes += bytesOf(file) - bytesOf(previous);
     this.#revision++;
   }

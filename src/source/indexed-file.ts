@@ -49,7 +49,9 @@ export class IndexedFile {
   }
 
   get outline(): Outline {
-    const outline = this.#outline?.deref() ?? unpackOutline(this.analysis.outline);
+    const known = this.#outline?.deref();
+    if (known) return known;
+    const outline = unpackOutline(this.analysis.outline);
     this.#outline = new WeakRef(outline);
     return outline;
   }

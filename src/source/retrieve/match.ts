@@ -1,4 +1,5 @@
 // BM25, over whole files and over the regions of one.
+import { remembered } from "../../platform/collections.ts";
 import type { IndexedFile } from "../indexed-file.ts";
 import type { TermTable } from "../terms/term-table.ts";
 import { FIELD, type Term } from "../terms/words.ts";
@@ -9,6 +10,12 @@ export interface Statistics {
   /** For each word, how much it tells: the rarer, the more. They add up to 1. */
   weights: number[];
   averageRegionWords: number;
+}
+
+export interface Searched {
+  files: IndexedFile[];
+  /** Those of them that may hold `term`. */
+  candidates(term: Term): IndexedFile[];
 }
 
 export interface FileMatch {
@@ -39,31 +46,38 @@ const MAX_SYNONYM_COUNT = 4;
 
 /** The files that hold any of the words. */
 export function matchFiles(
-  files: IndexedFile[],
+  { files, candidates }: Searched,
   { words }: Question,
 ): { matches: FileMatch[]; statistics: Statistics } {
-  const matches: FileMatch[] = [];
-  const spreads = words.map(() => ({ files: 0, regions: 0 }));
   const total = { regions: 0, words: 0 };
-  for (const file of files) {
-    const { terms } = file;
-    let counts: number[] | undefined;
+  for (const { terms } of files) {
     total.regions += terms.regionCount;
     total.words += terms.wordCount;
-    for (let at = 0; at < words.length; at++) {
-      const { term, synonyms } = words[at] as Word;
-      const own = terms.count(term);
-      let others = 0;
-      for (const synonym of synonyms) others += terms.count(synonym);
-      if (own + others === 0) continue;
-      const spread = spreads[at] as (typeof spreads)[number];
-      spread.files += own > 0 ? 1 : SYNONYM_WEIGHT;
-      spread.regions += own > 0 ? terms.spread(term) : SYNONYM_WEIGHT;
-      counts ??= words.map(() => 0);
-      counts[at] = own + SYNONYM_WEIGHT * Math.min(others, MAX_SYNONYM_COUNT);
-    }
-    if (counts) matches.push({ file, counts, score: 0 });
   }
+  const byFile = new Map<IndexedFile, FileMatch>();
+  const spreads = words.map(({ term, synonyms }, at) => {
+    const spread = { files: 0, regions: 0 };
+    const synonymCounts = new Map<IndexedFile, number>();
+    const note = (file: IndexedFile, own: number, others: number): void => {
+      if (own + others === 0) return;
+      spread.files += own > 0 ? 1 : SYNONYM_WEIGHT;
+      spread.regions += own > 0 ? file.terms.spread(term) : SYNONYM_WEIGHT;
+      const match = remembered(byFile, file, () => ({ file, counts: words.map(() => 0), score: 0 }));
+      match.counts[at] = own + SYNONYM_WEIGHT * Math.min(others, MAX_SYNONYM_COUNT);
+    };
+    for (const synonym of synonyms) {
+      for (const file of candidates(synonym)) {
+        synonymCounts.set(file, (synonymCounts.get(file) ?? 0) + file.terms.count(synonym));
+      }
+    }
+    for (const file of candidates(term)) {
+      note(file, file.terms.count(term), synonymCounts.get(file) ?? 0);
+      synonymCounts.delete(file);
+    }
+    for (const [file, others] of synonymCounts) note(file, 0, others);
+    return spread;
+  });
+  const matches = [...byFile.values()];
 
   const rarities = spreads.map((spread, at) => {
     const mixed =

@@ -1,8 +1,9 @@
+import { remembered } from "../../platform/collections.ts";
 import type { IndexedFile } from "../indexed-file.ts";
 import type { ImportGraph } from "../relations/import-graph.ts";
 import { FIELD, type Term } from "../terms/words.ts";
 import { matchFileName } from "./file-name.ts";
-import { bestRegionScores, type FileMatch, matchFiles, type Statistics } from "./match.ts";
+import { bestRegionScores, type FileMatch, matchFiles, type Searched, type Statistics } from "./match.ts";
 import type { Question } from "./question.ts";
 import { relevanceFor } from "./roles.ts";
 import { type Candidate, type Context, SIGNALS } from "./signals.ts";
@@ -22,14 +23,17 @@ const STRONG_SIGNAL = 0.4;
 
 /** The files that answer `question`, best first. Without `imports`, relations do not count. */
 export function rankFiles(
-  files: IndexedFile[],
+  searched: Searched,
   question: Question,
   imports: ImportGraph | undefined,
   limit: number,
 ): { ranked: RankedFile[]; statistics: Statistics } {
-  const { matches, statistics } = matchFiles(files, question);
+  const { matches, statistics } = matchFiles(searched, question);
+  const known = new Map<Term, IndexedFile[]>();
+  const holdersOf = (term: Term): IndexedFile[] =>
+    remembered(known, term, () => searched.candidates(term).filter(({ terms }) => terms.has(term)));
   const relevanceOf = relevanceFor(question.text);
-  const candidates = shortlist(matches, question, relevanceOf, Math.max(CANDIDATES, 2 * limit)).map(
+  const candidates = shortlist(matches, question, holdersOf, relevanceOf, Math.max(CANDIDATES, 2 * limit)).map(
     (match): Candidate => ({
       ...match,
       regions: bestRegionScores(match.file, question, statistics, REGIONS_KEPT),
@@ -38,7 +42,7 @@ export function rankFiles(
       importers: imports?.popularity(match.file) ?? 0,
     }),
   );
-  const context = contextOf(question, statistics, candidates, matches, files.length);
+  const context = contextOf(question, statistics, candidates, holdersOf, searched.files.length);
   const ranked = candidates.map(({ file }): RankedFile => ({ file, score: 0, reasons: [] }));
   for (const { weight, isRelative, reason, measure } of Object.values(SIGNALS)) {
     const values = candidates.map((candidate) => measure(candidate, context) * candidate.relevance);
@@ -55,29 +59,28 @@ export function rankFiles(
 function shortlist(
   matches: FileMatch[],
   { words, names }: Question,
+  holdersOf: (term: Term) => IndexedFile[],
   relevanceOf: (file: IndexedFile) => number,
   size: number,
 ): FileMatch[] {
   const highest = matches.reduce((score, match) => Math.max(score, match.score), 0);
-  const certain = names.filter(({ certainty }) => certainty > 0);
-  const promises = matches.map((match) => {
-    const { file, counts } = match;
-    let score = match.score / highest;
-    for (const [at, { term }] of words.entries()) {
-      if (counts[at] && file.terms.has(term ^ FIELD.fileName)) score += SHORTLIST_BONUS.wordInName;
-    }
-    for (const { term, certainty } of certain) {
-      if (file.terms.has(term ^ FIELD.declares)) score += certainty * SHORTLIST_BONUS.declaresName;
-    }
-    return { match, file, score: score * relevanceOf(file) };
-  });
+  const bonuses = new Map<IndexedFile, number>();
+  const reward = (term: Term, bonus: number): void => {
+    for (const file of holdersOf(term)) bonuses.set(file, (bonuses.get(file) ?? 0) + bonus);
+  };
+  for (const { term } of words) reward(term ^ FIELD.fileName, SHORTLIST_BONUS.wordInName);
+  for (const { term, certainty } of names) {
+    if (certainty > 0) reward(term ^ FIELD.declares, certainty * SHORTLIST_BONUS.declaresName);
+  }
+  const promises = matches.map(({ file, score }) => (score / highest + (bonuses.get(file) ?? 0)) * relevanceOf(file));
   // Numbers sort natively, so most files never meet the comparison below.
-  const floor =
-    Float64Array.from(promises, ({ score }) => score)
-      .sort()
-      .at(-size) ?? 0;
-  return promises
-    .filter(({ score }) => score >= floor)
+  const floor = new Float64Array(promises).sort().at(-size) ?? 0;
+  const kept: { match: FileMatch; file: IndexedFile; score: number }[] = [];
+  promises.forEach((score, at) => {
+    const match = matches[at] as FileMatch;
+    if (score >= floor) kept.push({ match, file: match.file, score });
+  });
+  return kept
     .sort(byScore)
     .slice(0, size)
     .map(({ match }) => match);
@@ -87,18 +90,10 @@ function contextOf(
   question: Question,
   statistics: Statistics,
   candidates: Candidate[],
-  matches: FileMatch[],
+  holdersOf: (term: Term) => IndexedFile[],
   fileCount: number,
 ): Context {
-  const counted = new Map<Term, number>();
-  const holders = (term: Term): number => {
-    if (!counted.has(term))
-      counted.set(
-        term,
-        matches.reduce((sum, { file }) => sum + Number(file.terms.has(term)), 0),
-      );
-    return counted.get(term) || 1;
-  };
+  const holders = (term: Term): number => holdersOf(term).length || 1;
   const heaviest = Math.max(...statistics.weights);
   const pathWeights = question.words.map(({ term, emphasis }, at) => {
     const inNames = Math.log1p(fileCount / holders(term ^ FIELD.fileName)) / Math.log1p(fileCount);

@@ -1,5 +1,6 @@
 import type { Catalog } from "../catalog.ts";
 import type { IndexedFile } from "../indexed-file.ts";
+import type { Term } from "../terms/words.ts";
 import { expand } from "./expand.ts";
 import { type Located, locate } from "./locate.ts";
 import { matchFiles } from "./match.ts";
@@ -27,7 +28,13 @@ const SHARE_OF_FURTHER = 0.25;
 /** The best passages: one from each good file, best first, then others of those files, then what the best relates to. */
 export function search(catalog: Catalog, question: Question, { scope, depth, limit }: SearchOptions): Hit[] {
   const files = [...catalog.files.values()].filter(({ path }) => scope(path));
-  const { ranked, statistics } = rankFiles(files, question, depth > 0 ? catalog.imports : undefined, limit);
+  const candidates = (term: Term): IndexedFile[] => catalog.sieve.candidates(term).filter(({ path }) => scope(path));
+  const { ranked, statistics } = rankFiles(
+    { files, candidates },
+    question,
+    depth > 0 ? catalog.imports : undefined,
+    limit,
+  );
   const good = ranked.filter(({ score }) => score >= WEAK_FILE * (ranked[0]?.score ?? 0)).slice(0, limit);
   const ofEach = good.map(({ file, score, reasons }) => {
     const passages = strong(
@@ -52,7 +59,9 @@ export function search(catalog: Catalog, question: Question, { scope, depth, lim
 
 /** The best passages of one file, best first. */
 export function searchFile(file: IndexedFile, question: Question, limit: number): Located[] {
-  return strong(locate(file, question, matchFiles([file], question).statistics, limit));
+  return strong(
+    locate(file, question, matchFiles({ files: [file], candidates: () => [file] }, question).statistics, limit),
+  );
 }
 
 export function byScore(a: Located, b: Located): number {

@@ -21,6 +21,10 @@ export class TermTable {
     this.wordCount = data[WORD_COUNT] as number;
   }
 
+  get all(): Int32Array {
+    return this.#data.subarray(HEADER_LENGTH, HEADER_LENGTH + this.#termCount);
+  }
+
   has(term: Term): boolean {
     return this.#slotOf(term) !== ABSENT;
   }
@@ -64,12 +68,14 @@ export class TermTable {
     return this.#data[HEADER_LENGTH + 2 * this.#termCount + region] as number;
   }
 
-  /** Terms are hashes, spread evenly, so a term's value tells closely where it would stand. */
+  /** Terms are hashes, spread evenly, so a term's value tells where it would stand, and the term there how far that is off. */
   #slotOf(term: Term): number {
     const data = this.#data;
     const last = HEADER_LENGTH + this.#termCount - 1;
     if (last < HEADER_LENGTH) return ABSENT;
-    let at = HEADER_LENGTH + Math.floor((term / 2 ** 32 + 0.5) * this.#termCount);
+    const density = this.#termCount / 2 ** 32;
+    let at = HEADER_LENGTH + (((term + 2 ** 31) * density) | 0);
+    at = Math.max(HEADER_LENGTH, Math.min(last, at + (((term - (data[at] as number)) * density) | 0)));
     while (at > HEADER_LENGTH && (data[at] as number) > term) at--;
     while (at < last && (data[at] as number) < term) at++;
     return data[at] === term ? at - HEADER_LENGTH : ABSENT;
