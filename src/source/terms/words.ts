@@ -109,7 +109,7 @@ function termAt(text: string, start: number, end: number): Term {
 }
 
 function learnStem(hash: number, word: string): Term {
-  const term = hashOf(stemmer(word.replace(/[^a-z]/gi, "")));
+  const term = hashOf(stemmer(word.toLowerCase().replace(/[^a-z]/g, "")));
   if (stems.size >= MAX_CACHED_STEMS) stems.clear();
   stems.set(hash, term);
   return term;

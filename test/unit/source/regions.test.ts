@@ -79,6 +79,10 @@ suite("source: regions", () => {
     ]);
   });
 
+  test("a word that is first seen with a Turkish capital keeps its stem", () => {
+    assert.deepEqual([termOf("İnkwells"), termOf("inkwells")], [termOf("inkwell"), termOf("inkwell")]);
+  });
+
   test("the term table counts each word in its region, and no others", () => {
     const word = fc.stringMatching(/^[a-f]{2}\d$/);
     return fc.assert(
