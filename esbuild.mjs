@@ -27,8 +27,6 @@ const scripts = {
   ...refactor.entryPoints,
 };
 const assets = {
-  "panel/codicon.css": "@vscode/codicons/dist/codicon.css",
-  "panel/codicon.ttf": "@vscode/codicons/dist/codicon.ttf",
   ...source.assets,
   ...checks.assets,
 };
@@ -47,6 +45,7 @@ await Promise.all([
     absWorkingDir: ROOT,
     entryPoints: ["webview/main.tsx"],
     outdir: join(dist, "panel"),
+    loader: { ".ttf": "dataurl" },
     bundle: true,
     minify: true,
     alias: { typebox: NODE_BUNDLE.alias.typebox },

@@ -4,6 +4,7 @@ import { IndexTab } from "./index/index-tab.tsx";
 import { Monitor } from "./monitor/monitor.tsx";
 import { Sessions } from "./sessions.tsx";
 import { Tabs } from "./tabs.tsx";
+import "@vscode/codicons/dist/codicon.css";
 import "./main.css";
 import "./controls.css";
 import "./lists.css";

@@ -51,11 +51,11 @@ export function Treemap({ project }: { project: Project }): JSX.Element {
       </div>
       <ChartTable
         label="Largest in this folder"
-        columns={["name", "KB", "covered %", "waiting"]}
+        columns={["name", "KB", "in symbols", "waiting"]}
         rows={largest.map((tile) => [
           link(tile),
           Math.ceil(tile.totals.bytes / 1024),
-          coverageOf(tile.totals),
+          `${coverageOf(tile.totals)}%`,
           tile.totals.pending,
         ])}
       />

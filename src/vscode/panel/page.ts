@@ -1,13 +1,19 @@
 import { randomBytes } from "node:crypto";
-import * as vscode from "vscode";
+import { readFile } from "node:fs/promises";
+import type * as vscode from "vscode";
+import { distFile } from "../../install.ts";
 
-/** Loads the panel's page. Nothing that it shows is written into this markup: all of it arrives as messages. */
-export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri): void {
-  const folder = vscode.Uri.joinPath(extensionUri, "dist", "panel");
-  const asset = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(folder, name)).toString();
+/**
+ * Loads the panel's page. Its script, styles and font are inline, as each fetch would be a round trip to a remote host.
+ * Nothing that it shows is written into this markup: all of that arrives as messages.
+ */
+export async function loadPage(webview: vscode.Webview): Promise<void> {
+  const [script, styles] = await Promise.all(
+    ["main.js", "main.css"].map((name) => readFile(distFile("panel", name), "utf8")),
+  );
   const nonce = randomBytes(16).toString("base64");
-  const policy = `default-src 'none'; style-src ${webview.cspSource}; font-src ${webview.cspSource}; script-src 'nonce-${nonce}'`;
-  webview.options = { enableScripts: true, localResourceRoots: [folder] };
+  const policy = `default-src 'none'; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'; font-src data:`;
+  webview.options = { enableScripts: true, localResourceRoots: [] };
   webview.html = `<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -15,9 +21,8 @@ export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri): voi
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Pi Hub</title>
-<link rel="stylesheet" href="${asset("codicon.css")}">
-<link rel="stylesheet" href="${asset("main.css")}">
+<style nonce="${nonce}">${styles}</style>
 </head>
-<body><script nonce="${nonce}" src="${asset("main.js")}"></script></body>
+<body><script nonce="${nonce}">${script}</script></body>
 </html>`;
 }

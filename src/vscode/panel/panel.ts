@@ -10,7 +10,7 @@ export function registerPanel(hub: Hub, extensionUri: vscode.Uri): vscode.Dispos
   const history = new CheckHistory(hub);
   let editor: vscode.WebviewPanel | undefined;
   const attach = async (surface: Surface): Promise<void> =>
-    (await import("./surface.ts")).attach(surface, hub, history, extensionUri);
+    (await import("./surface.ts")).attach(surface, hub, history);
   const attachEditor = (panel: vscode.WebviewPanel): Promise<void> => {
     editor = panel;
     panel.iconPath = vscode.Uri.joinPath(extensionUri, "media", "icon.png");

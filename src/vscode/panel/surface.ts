@@ -23,7 +23,7 @@ export type Surface = vscode.WebviewView | vscode.WebviewPanel;
 type Show = Extract<FromPanel, { type: "show" }>;
 
 /** Runs the panel in a view or an editor tab. A hidden one loses its page, which says what it shows when it loads. */
-export function attach(surface: Surface, hub: Hub, history: CheckHistory, extensionUri: vscode.Uri): void {
+export function attach(surface: Surface, hub: Hub, history: CheckHistory): Promise<void> {
   let shown: { show: Show; feed: Feed; lifetime: AbortController; listeners: vscode.Disposable } | undefined;
   const stop = (): void => {
     shown?.lifetime.abort();
@@ -65,7 +65,7 @@ export function attach(surface: Surface, hub: Hub, history: CheckHistory, extens
   });
   followVisibility();
   surface.onDidDispose(stop);
-  loadPage(surface.webview, extensionUri);
+  return loadPage(surface.webview);
 
   /** A page that was hidden only for a moment may have survived, and then says nothing. */
   function followVisibility(): void {
