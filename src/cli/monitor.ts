@@ -1,5 +1,4 @@
 import { resolve } from "node:path";
-import { baselineOf, READOUT_FILE, writeReadout } from "../monitor/readout.ts";
 import type { Baseline } from "../monitor/shape.ts";
 import { atMost, type Command, EXIT, print, wholeNumber } from "./command.ts";
 import { showingProgress } from "./progress.ts";
@@ -7,10 +6,11 @@ import { showingProgress } from "./progress.ts";
 export const monitor: Command = {
   name: "monitor",
   usage: "[--pid N] [--logs DIR] [--previous FILE] [--out FILE]",
-  summary: `Read the logs, and write where the time went to ${READOUT_FILE}.`,
+  summary: "Read the logs, and write where the time went to MONITOR.md.",
   options: { pid: { type: "string" }, logs: { type: "string" }, previous: { type: "string" }, out: { type: "string" } },
   async run(invocation) {
     atMost(0, invocation.positionals);
+    const { READOUT_FILE, writeReadout } = await import("../monitor/readout.ts");
     const { logs, previous, out = READOUT_FILE } = invocation.values as Record<string, string | undefined>;
     const file = resolve(out);
     const writing = writeReadout(file, {
@@ -25,6 +25,7 @@ export const monitor: Command = {
 };
 
 async function namedBaseline(file: string): Promise<Baseline> {
+  const { baselineOf } = await import("../monitor/readout.ts");
   const baseline = await baselineOf(file);
   if (typeof baseline === "object") return baseline;
   throw new Error(`${file} ${baseline ? "is not a readout of pi-hub monitor" : "is missing or empty"}.`);

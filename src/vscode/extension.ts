@@ -8,7 +8,6 @@ import { registerSendCommands } from "./context/send-to-pi.ts";
 import { registerDoctor } from "./doctor.ts";
 import { copyConfiguration } from "./mcp/configuration.ts";
 import { offerToEditorAgents } from "./mcp/provider.ts";
-import { registerMonitor } from "./monitor.ts";
 import { registerPanel } from "./panel/panel.ts";
 import { registerWithPi } from "./registration/auto-register.ts";
 import { Approvals } from "./review/approvals.ts";
@@ -47,7 +46,9 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const registration = registerWithPi(context.extensionPath);
   context.subscriptions.push(
     registration,
-    registerMonitor(),
+    vscode.commands.registerCommand("piHub.writeReadout", async () =>
+      (await import("./monitor.ts")).writeWindowReadout(),
+    ),
     new vscode.Disposable(sampleMemory("window", () => ({ project: hub.host.folders()[0] }))),
     registerReview(hub, snapshots, context.extensionUri),
     vscode.commands.registerCommand("piHub.copyMcpConfiguration", () => copyConfiguration(registration.repair)),

@@ -7,19 +7,17 @@ import { errorMessage } from "../platform/text.ts";
 import { warn } from "./messages.ts";
 import { workspacePaths } from "./window-hub.ts";
 
-export function registerMonitor(): vscode.Disposable {
-  return vscode.commands.registerCommand("piHub.writeReadout", async () => {
-    const file = readoutFile();
-    if (!file) return warn(vscode.l10n.t("Open a folder first: {0} is written into it.", READOUT_FILE));
-    flushLogs();
-    try {
-      const progress = { location: vscode.ProgressLocation.Window, title: vscode.l10n.t("Pi Hub: reading the logs") };
-      await vscode.window.withProgress(progress, () => writeReadout(file, { pid: process.pid }));
-      await vscode.window.showTextDocument(vscode.Uri.file(file));
-    } catch (error) {
-      warn(errorMessage(error));
-    }
-  });
+export async function writeWindowReadout(): Promise<void> {
+  const file = readoutFile();
+  if (!file) return warn(vscode.l10n.t("Open a folder first: {0} is written into it.", READOUT_FILE));
+  flushLogs();
+  try {
+    const progress = { location: vscode.ProgressLocation.Window, title: vscode.l10n.t("Pi Hub: reading the logs") };
+    await vscode.window.withProgress(progress, () => writeReadout(file, { pid: process.pid }));
+    await vscode.window.showTextDocument(vscode.Uri.file(file));
+  } catch (error) {
+    warn(errorMessage(error));
+  }
 }
 
 /** The readout of this window with its children and clients. It writes no file. */

@@ -13,13 +13,26 @@ import { Treemap } from "./treemap.tsx";
 export function IndexTab(): JSX.Element | null {
   const [wanted, setRoot] = useKept("root", "");
   const { roots, shown } = useLatest("roots") ?? {};
+  useFeed("index", wanted);
+  if (!roots) return null;
+  if (shown === undefined) return <Empty>Open a folder to have it indexed.</Empty>;
+  return (
+    <>
+      {roots.length > 1 && (
+        <div class="toolbar">
+          <Select label="Project" value={shown} options={roots.map(({ root, name }) => [root, name])} set={setRoot} />
+        </div>
+      )}
+      <RootIndex key={shown} />
+    </>
+  );
+}
+
+function RootIndex(): JSX.Element {
   const progress = useLatest("progress");
   const failure = useLatest("failure");
   const files = usePatched("files", "path");
-  useFeed("index", wanted);
   const project = useMemo(() => files && projectOf(files.items), [files]);
-  if (!roots) return null;
-  if (shown === undefined) return <Empty>Open a folder to have it indexed.</Empty>;
   const isLoading = !files || files.isPartial || progress?.state === "scanning";
   const panes = project && [
     { title: "Files", content: () => <Files project={project} isPartial={isLoading} /> },
@@ -35,9 +48,6 @@ export function IndexTab(): JSX.Element | null {
         isLoading && !failure && <Progress label="Loading the index" />
       )}
       <div class="toolbar">
-        {roots.length > 1 && (
-          <Select label="Project" value={shown} options={roots.map(({ root, name }) => [root, name])} set={setRoot} />
-        )}
         <p class="note grow" role="status">
           {!progress && failure ? failure.message : summaryOf(progress, isLoading ? undefined : project)}
         </p>
@@ -48,7 +58,7 @@ export function IndexTab(): JSX.Element | null {
           run={() => send({ type: "invalidate", path: "." })}
         />
       </div>
-      {panes && progress?.state !== "refused" && <Panes key={shown} label="Index views" panes={panes} />}
+      {panes && progress?.state !== "refused" && <Panes label="Index views" panes={panes} />}
     </>
   );
 }

@@ -1,5 +1,6 @@
 import { extname } from "node:path";
 import * as vscode from "vscode";
+import { logPhase } from "../../log/log.ts";
 import { tabsShowing } from "../tabs.ts";
 import { nextEvent } from "./next-event.ts";
 import type { ResponseTimes } from "./response-times.ts";
@@ -87,6 +88,8 @@ export class Answers implements vscode.Disposable {
 
     const patienceMs = Math.min(limitMs, times.expectedMs);
     let isAnswered = (history.answeredAt ?? -1) > Math.max(history.changedAt, notBefore) || (await next(patienceMs));
+    const bound = { timeoutMs: limitMs, setting: "checks.lspDelayMs", awaitedBy: "a check" };
+    logPhase("language_server_answer", performance.now() - askedAt, bound);
     const listeningMs = Math.max(times.listeningMs, startupMs);
     if (!isAnswered && question.onSilence && listeningMs > patienceMs) {
       question.onSilence();

@@ -24,7 +24,7 @@ type Show = Extract<FromPanel, { type: "show" }>;
 
 /** Runs the panel in a view or an editor tab. A hidden one loses its page, which says what it shows when it loads. */
 export function attach(surface: Surface, hub: Hub, history: CheckHistory): Promise<void> {
-  let shown: { show: Show; feed: Feed; lifetime: AbortController; listeners: vscode.Disposable } | undefined;
+  let shown: { feed: Feed; lifetime: AbortController; listeners: vscode.Disposable } | undefined;
   const stop = (): void => {
     shown?.lifetime.abort();
     shown?.feed.dispose();
@@ -49,7 +49,7 @@ export function attach(surface: Surface, hub: Hub, history: CheckHistory): Promi
       hub.onClientsChange(followProjects),
       vscode.workspace.onDidChangeWorkspaceFolders(followProjects),
     );
-    shown = { show, lifetime, listeners, feed: FEEDS[show.tab](context, show.root) };
+    shown = { lifetime, listeners, feed: FEEDS[show.tab](context, show.root) };
   };
 
   surface.webview.onDidReceiveMessage(async (message: unknown) => {
@@ -63,20 +63,10 @@ export function attach(surface: Surface, hub: Hub, history: CheckHistory): Promi
       if (message.type === "show" || !signal?.aborted) warn(errorMessage(error));
     }
   });
-  followVisibility();
+  const onViewChange = "viewColumn" in surface ? surface.onDidChangeViewState : surface.onDidChangeVisibility;
+  onViewChange(() => surface.visible || stop());
   surface.onDidDispose(stop);
   return loadPage(surface.webview);
-
-  /** A page that was hidden only for a moment may have survived, and then says nothing. */
-  function followVisibility(): void {
-    let last: Show | undefined;
-    const onChange = "viewColumn" in surface ? surface.onDidChangeViewState : surface.onDidChangeVisibility;
-    onChange(() => {
-      last = shown?.show ?? last;
-      if (!surface.visible) stop();
-      else if (!shown && last) start(last);
-    });
-  }
 }
 
 /** From an editor tab, files open in another group, so that the panel stays in sight. */
