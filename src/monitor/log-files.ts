@@ -23,20 +23,21 @@ export interface LogFiles {
 /** Streams every row in `folder` to `take`, together with its line. */
 export async function readLogs(folder: string, take: (row: LogRow, line: string) => void): Promise<LogFiles> {
   const files: LogFiles = { sizes: [], tornLines: 0 };
-  const takeLine = (line: string): void => {
+  const takeLine = (untrimmed: string): void => {
+    // This drops a BOM too.
+    const line = untrimmed.trim();
     const row = parseRow(line);
     if (row) take(row, line);
-    else if (line.trim() !== "") files.tornLines++;
+    else if (line !== "") files.tornLines++;
   };
   for (const name of LOG_NAMES) {
     const file = join(folder, name);
     const bytes = await stat(file).then(({ size }) => size, undefinedIfAbsent);
     if (bytes !== undefined || name.endsWith(".log")) files.sizes.push({ name, bytes });
     if (!bytes) continue;
-    const decoder = new TextDecoder();
     let rest = "";
-    for await (const chunk of createReadStream(file)) {
-      const lines = decoder.decode(chunk, { stream: true }).split("\n");
+    for await (const chunk of createReadStream(file, "utf8")) {
+      const lines = (chunk as string).split("\n");
       lines[0] = rest.length > MAX_LINE_LENGTH ? rest : rest + lines[0];
       rest = lines.pop() ?? "";
       lines.forEach(takeLine);

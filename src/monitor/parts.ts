@@ -12,7 +12,6 @@ import {
   unsettledChecks,
   unusedTools,
 } from "./measures.ts";
-import { isCheckerPhase } from "./process-log.ts";
 import type { Session } from "./session.ts";
 import type { Baseline, Block, Part, Table } from "./shape.ts";
 import type { Tally } from "./tally.ts";
@@ -127,12 +126,11 @@ function bounds(tally: Tally): Block[] {
 }
 
 function outcomes(tally: Tally): Block[] {
-  const counts = tally.ranked("outcome").map(([key, { n }]) => [...key.split("\n"), n]);
   const rows = tally
     .ranked("phase")
-    .filter(([name]) => isCheckerPhase(name))
+    .filter(([name]) => /^(check|sweep):/.test(name))
     .map(([name, series]) => {
-      const own = counts.filter(([phase]) => phase === name).map(([, outcome, n]) => `${n} ${outcome}`);
+      const own = [...series.outcomes].map(([outcome, n]) => `${n} ${outcome}`);
       const budget = series.bound?.ms;
       const shares = budget ? `${percent(p50(series), budget)}% / ${percent(p95(series), budget)}%` : "";
       return [

@@ -1,7 +1,6 @@
 import type { LogRow } from "./log-files.ts";
 import { Tally } from "./tally.ts";
 
-const CHECKER_PHASE = /^(check|sweep):/;
 /** A timer can fire a little before its time. */
 const TIMER_SLACK_MS = 2;
 
@@ -63,7 +62,7 @@ export class ProcessLog {
     const ms = numberOf(budgetMs) ?? numberOf(timeoutMs);
     if (ms && ms !== series.bound?.ms) series.bound = { ms, setting: textOf(setting), awaitedBy: textOf(awaitedBy) };
     const outcome = textOf(row.metadata.outcome) ?? textOf(row.status);
-    if (outcome && CHECKER_PHASE.test(name)) tally.series("outcome", `${name}\n${outcome}`).add(1);
+    if (outcome) series.countOutcome(outcome);
     if (outcome === "timeout" || durationMs + TIMER_SLACK_MS >= (numberOf(timeoutMs) || Infinity)) {
       tally.series("timeout", name).add(1, line).bound = series.bound;
     }
@@ -128,10 +127,6 @@ export class ProcessLog {
   #link(links: Map<number, number>, pid: unknown, time: number): void {
     if (typeof pid === "number" && pid !== this.pid) links.set(pid, Math.max(time, links.get(pid) ?? 0));
   }
-}
-
-export function isCheckerPhase(name: string): boolean {
-  return CHECKER_PHASE.test(name);
 }
 
 export function numberOf(value: unknown): number | undefined {

@@ -7,17 +7,7 @@ const NAME_LENGTH = 120;
 export const QUOTE_LENGTH = 300;
 
 export type Group =
-  | "phase"
-  | "outcome"
-  | "degradation"
-  | "error"
-  | "offered"
-  | "called"
-  | "late"
-  | "session"
-  | "timeout"
-  | "injected"
-  | "told";
+  "phase" | "degradation" | "error" | "offered" | "called" | "late" | "session" | "timeout" | "injected" | "told";
 
 /** A time limit, the setting that it comes from and the path that waits for it. */
 export interface Bound {
@@ -35,6 +25,8 @@ export class Series {
   total = 0;
   /** How often each file was named. */
   readonly files = new Map<string, number>();
+  /** How often each outcome was logged. */
+  readonly outcomes = new Map<string, number>();
   #values: number[] = [];
   #sorted: Float64Array | undefined;
 
@@ -50,7 +42,11 @@ export class Series {
   }
 
   countFile(file: string, times = 1): void {
-    if (this.files.size < MAX_NAMES || this.files.has(file)) this.files.set(file, (this.files.get(file) ?? 0) + times);
+    count(this.files, file, times);
+  }
+
+  countOutcome(outcome: string, times = 1): void {
+    count(this.outcomes, outcome, times);
   }
 
   merge(other: Series): void {
@@ -59,6 +55,7 @@ export class Series {
     this.bound = other.bound ?? this.bound;
     if (other.max > this.max) [this.max, this.worstLine] = [other.max, other.worstLine];
     for (const [file, times] of other.files) this.countFile(file, times);
+    for (const [outcome, times] of other.outcomes) this.countOutcome(outcome, times);
   }
 
   /** By nearest rank, so it is always a value that was logged. */
@@ -98,4 +95,8 @@ export class Tally {
       for (const [name, series] of named) this.series(group, name).merge(series);
     }
   }
+}
+
+function count(counts: Map<string, number>, name: string, times: number): void {
+  if (counts.size < MAX_NAMES || counts.has(name)) counts.set(name, (counts.get(name) ?? 0) + times);
 }
