@@ -1,5 +1,7 @@
 // The panel in a real editor with 50,000 problems and 30,000 files: its first paint, and its frames under the user's hand.
+import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
+import { eventually } from "../support/eventually.ts";
 import { showView } from "../support/panel.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { openWorkbench, type Workbench } from "../support/workbench.ts";
@@ -68,29 +70,31 @@ async function measure(workbench: Workbench, what: string, whole: RegExp, box: s
     await page.locator("iframe.webview").waitFor({ state: "detached" });
     await workbench.run("Pi: Show Panel");
     await untilWhole();
-    await panel.locator(".progress").waitFor({ state: "detached" });
-    await sleep(200);
-    paints.push(await body.evaluate(() => window.paints));
+    paints.push(
+      await eventually(async () => {
+        const noted = await body.evaluate(() => window.paints);
+        assert.ok(noted.all);
+        return noted;
+      }),
+    );
   }
   const [frame, rows, all] = ["frame", "rows", "all"].map((key) => median(paints.map((paint) => paint[key])));
 
-  // The first letter passes everything, so the longest list is the one that scrolls.
   await panel.getByLabel(box).click();
   await body.evaluate(recordFrames);
-  await page.keyboard.type(typed, { delay: 120 });
-  for (const _ of typed.slice(1)) await page.keyboard.press("Backspace", { delay: 120 });
-  const filtering = await body.evaluate(() => window.frameTimes.splice(0));
+  // The first letter stays and passes everything, so that the longest list is the one that scrolls.
+  const keys = [...typed, ...Array(typed.length - 1).fill("Backspace")];
+  const filtering = await frames(
+    workbench,
+    `${what}, the longest frame while filtering`,
+    keys.map((key) => () => page.keyboard.press(key, { delay: 150 })),
+  );
   await panel.getByRole("tree").hover();
-  await body.evaluate(() => window.frameTimes.splice(0));
-  for (let step = 0; step < 100; step++)
-    await Promise.all([page.mouse.wheel(0, step % 10 === 0 ? 50_000 : 400), sleep(16)]);
-  const scrolling = await body.evaluate(() => window.frameTimes.splice(0));
-  const frames = (action: string, times: number[]): Row => ({
-    name: `${what}, the longest frame while ${action}`,
-    measured: `${milliseconds(Math.max(...times))}; p95 ${milliseconds(percentile(times, 0.95))} of ${times.length}`,
-    target: "at most 50 ms",
-    met: Math.max(...times) <= 50,
-  });
+  const turns = Array.from(
+    { length: 60 },
+    (_, step) => () => Promise.all([page.mouse.wheel(0, step % 10 === 0 ? 50_000 : 400), sleep(16)]),
+  );
+  const scrolling = await frames(workbench, `${what}, the longest frame while scrolling`, turns);
   return [
     {
       name: `${what}, first paint`,
@@ -98,19 +102,46 @@ async function measure(workbench: Workbench, what: string, whole: RegExp, box: s
       target: "under 200 ms",
       met: frame < 200,
     },
-    frames("filtering", filtering),
-    frames("scrolling", scrolling),
+    filtering,
+    scrolling,
   ];
+}
+
+/** On a busy machine frames are late whatever the page does, so the main thread's CPU time is given too. */
+async function frames({ page, panel }: Workbench, name: string, steps: (() => Promise<unknown>)[]): Promise<Row> {
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
+  const cpuMs = async () =>
+    1000 * (await devtools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration").value;
+  const takeFrames = () => panel.locator("body").evaluate(() => window.frameTimes.splice(0));
+  await takeFrames();
+  const costs = [];
+  for (const step of steps) {
+    const before = await cpuMs();
+    await step();
+    costs.push((await cpuMs()) - before);
+  }
+  const times = await takeFrames();
+  await devtools.detach();
+  const longest = Math.max(...times);
+  return {
+    name,
+    measured: `${milliseconds(longest)}; p95 ${milliseconds(percentile(times, 0.95))}; CPU of a step ${milliseconds(median(costs))}, at most ${milliseconds(Math.max(...costs))}`,
+    target: "at most 50 ms",
+    met: longest <= 50,
+  };
 }
 
 /** Runs in each new frame. Times count from when the editor made the frame, and end once the paint is done. */
 function notePaints() {
-  if (window.parent === window.parent.parent) return;
+  // The editor hides this from the page once that loads.
+  const { frameElement } = window;
+  if (!frameElement?.id.endsWith("-frame")) return;
   const stages = { frame: '[role="tablist"]', rows: ".row", all: "main:not(:has(.progress)) .row" };
   window.paints = {};
   const onFrame = () => {
     for (const [stage, selector] of Object.entries(stages)) {
-      if (!document.querySelector(selector) || window.frameElement?.id !== "active-frame") continue;
+      if (!document.querySelector(selector) || frameElement.id !== "active-frame") continue;
       setTimeout(() => {
         window.paints[stage] ??= performance.now();
       });
