@@ -8,6 +8,7 @@ const BOX = { height: 26, padding: 20, characterWidth: 6.8 };
 type Graph = MessageOf<"modules">;
 
 export interface Drawing {
+  left: number;
   width: number;
   height: number;
   boxes: { path: string; text: string; x: number; y: number; width: number; height: number; isInCycle: boolean }[];
@@ -54,12 +55,15 @@ export function drawModules(graph: Graph): Drawing {
     placed.setNode(String(index), box);
     return box;
   });
-  const arrows = edges.map((edge) => {
+  const arrows = edges.map((edge): Drawing["arrows"][number] => {
     const arrow = { points: [], isInCycle: isInCycle(edge) };
     placed.setEdge(ids.get(edge.from) ?? "", ids.get(edge.to) ?? "", arrow);
     return arrow;
   });
   layout(placed);
   const { width = 0, height = 0 } = placed.graph();
-  return { width, height, boxes, arrows };
+  // The layout measures the boxes alone, and an arrow may pass outside them.
+  const xs = arrows.flatMap(({ points }) => points.map(({ x }) => x));
+  const left = Math.min(0, ...xs);
+  return { left, width: Math.max(width, ...xs) - left, height, boxes, arrows };
 }

@@ -52,14 +52,14 @@ export function Modules({ project }: { project: Project }): JSX.Element | null {
   );
 }
 
-function Picture({ width, height, boxes, arrows }: Drawing): JSX.Element {
+function Picture({ left, width, height, boxes, arrows }: Drawing): JSX.Element {
   const style = { minWidth: `${width * LEAST_SCALE}px`, maxWidth: `${width}px` };
   return (
     <svg
       class="graph"
       role="img"
       aria-label="Modules, with an arrow to each one that they import"
-      viewBox={`0 0 ${width} ${height}`}
+      viewBox={`${left} 0 ${width} ${height}`}
       style={style}
     >
       {["plain", "cycle"].map((kind) => (

@@ -81,6 +81,24 @@ suite("the panel's data", () => {
     );
   });
 
+  test("no arrow of the module graph leaves the picture", () => {
+    const name = fc.constantFrom(..."abcdefgh");
+    const links = fc.uniqueArray(
+      fc.record({ from: name, to: name }).filter(({ from, to }) => from !== to),
+      { size: "large", maxLength: 30, selector: ({ from, to }) => from + to },
+    );
+    const modules = [..."abcdefgh"].map((path) => ({ path, lines: 1, files: 1 }));
+    const isInside = (pairs) => {
+      const { left, width, arrows } = drawModules({
+        modules,
+        edges: pairs.map((pair) => ({ ...pair, weight: 1 })),
+        cycles: [],
+      });
+      return arrows.every(({ points }) => points.every(({ x }) => x >= left && x - left <= width));
+    };
+    fc.assert(fc.property(links, isInside), { numRuns: 30 });
+  });
+
   test("a large module graph is drawn in part, with its cycle, whatever the modules are called", () => {
     const paths = ["__proto__", "constructor", ...Array.from({ length: 500 }, (_, index) => `m${index}`)];
     const edges = [
