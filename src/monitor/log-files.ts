@@ -56,7 +56,8 @@ function parseRow(line: string): LogRow | undefined {
     const row = JSON.parse(line);
     row.time = Date.parse(row.ts);
     row.metadata = Object(row.metadata);
-    return Number.isInteger(row.pid) && !Number.isNaN(row.time) ? row : undefined;
+    const isWhole = row.type !== "phase" || Number.isFinite(row.durationMs);
+    return isWhole && Number.isInteger(row.pid) && !Number.isNaN(row.time) ? row : undefined;
   } catch {
     return undefined;
   }

@@ -21,7 +21,8 @@ export async function findSession(folder: string, pid: number | undefined): Prom
   const files = await readLogs(folder, (row, line) =>
     remembered(logs, row.pid, () => new ProcessLog(row.pid)).take(row, line),
   );
-  if (logs.size === 0) return { files, absence: "The logs are empty." };
+  if (logs.size === 0)
+    return { files, absence: files.tornLines > 0 ? "No line of the logs is a row." : "The logs are empty." };
   linkBothWays(logs);
   const main = pid === undefined ? newest(logs) : logs.get(pid);
   if (!main)

@@ -99,6 +99,7 @@ suite("the readout", () => {
       await absence({ logs: logsOf([]) }),
       /^The logs are empty\. latency\.log: 0 bytes; extension\.log: absent/,
     );
+    assert.match(await absence({ logs: logsOf([phase("a", null)]) }), /^No line of the logs is a row\..*1 torn line/);
     assert.match(await absence({ logs }), /^No process has rows in the last hour\. latency\.log: \d+ bytes/);
     assert.match(await absence({ logs, pid: 7 }), /^The logs have no rows of pid 7\./);
   });
@@ -166,7 +167,7 @@ suite("the readout", () => {
     return fc.assert(
       fc.asyncProperty(fc.array(row, { minLength: 1 }), async (rows) => {
         const { readout, baseline } = await takeReadout({
-          logs: logsOf(rows.map((rest) => ({ ...event(""), ...rest }))),
+          logs: logsOf([{}, ...rows].map((rest) => ({ ...event(""), ...rest }))),
         });
         const markdown = toMarkdown(readout.parts, baseline);
         assert.equal(markdown.match(/^## /gm).length, 10);
