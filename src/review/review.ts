@@ -181,6 +181,8 @@ export class Review {
   async #addStep(record: SessionRecord, prompt: string, { path, before, after }: FileChange): Promise<void> {
     const relativePath = displayPath(this.root, path);
     const last = record.steps.findLast((step) => step.path === relativePath);
+    // A hub that recorded this may have ended before it could say so.
+    if (before === undefined && after !== undefined && last?.after === (after && blobName(after.bytes))) return;
     const start = last && this.store.bytesOf(last.before);
     const carriesOn =
       last?.prompt === prompt &&

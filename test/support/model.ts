@@ -54,6 +54,11 @@ export class ScriptedModel {
     this.#steps.push(...steps);
   }
 
+  /** Like `script`, in place of the replies that an interrupted prompt left over. */
+  restart(...steps: Step[]) {
+    this.#steps.splice(0, Infinity, ...steps);
+  }
+
   /** The texts of the latest request's messages of one role. */
   texts(role: "user" | "tool"): string[] {
     return (this.requests.at(-1)?.messages ?? []).filter((message) => message.role === role).map(textOf);

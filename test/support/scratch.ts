@@ -3,7 +3,13 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 
 const base = realpathSync.native(mkdtempSync(join(tmpdir(), "pi-hub-test-")));
-process.on("exit", () => rmSync(base, { recursive: true, force: true, maxRetries: 3 }));
+process.on("exit", () => {
+  try {
+    rmSync(base, { recursive: true, force: true, maxRetries: 3 });
+  } catch {
+    // A child that is just ending has written there again. What is left is in the system's temporary folder.
+  }
+});
 
 /** A new folder that holds `files`, removed when the process exits. */
 export function scratchFolder(files: Record<string, string | Uint8Array> = {}) {

@@ -111,17 +111,7 @@ export class Ledger {
   /** Notes what a call changed, if that is not done yet. One that began in another hub counts by its paths. */
   end(author: Author, { id, paths }: ToolCall): Promise<void> {
     return this.#inTurn(async () => {
-      const unknown = paths
-        .filter((path) => isWithin(this.#options.root, path))
-        .map((path) => [path, undefined] as const);
-      const call: Call = this.#calls.get(callKey(author, id)) ?? {
-        author,
-        startedAt: performance.now(),
-        files: new Map(unknown),
-        changedMeanwhile: new Map(),
-        anyFile: false,
-        mark: undefined,
-      };
+      const call = this.#calls.get(callKey(author, id)) ?? this.#begunElsewhere(author, paths);
       if (call.endedAt !== undefined) return;
       const others = [...this.#calls.values()].filter(
         (other) => other !== call && (other.endedAt ?? Infinity) > call.startedAt,
@@ -184,6 +174,13 @@ export class Ledger {
 
   dispose(): void {
     this.#shell.dispose();
+  }
+
+  #begunElsewhere(author: Author, paths: string[]): Call {
+    const files = new Map(paths.filter((path) => isWithin(this.#options.root, path)).map((path) => [path, undefined]));
+    const anyFile = paths.length === 0 && this.#options.settings.current.checks.bashDetection;
+    const lostMark = { changesSince: async () => undefined };
+    return { author, startedAt: performance.now(), files, changedMeanwhile: new Map(), anyFile, mark: lostMark };
   }
 
   async #changesOf(call: Call, others: Call[]): Promise<Changes> {

@@ -12,6 +12,8 @@ const LATE_MESSAGE = "pi-hub-late-checks";
 /** On top of the hub's own limit. It covers a window that is reloading, and is reached only if the hub is stuck. */
 const HUB_SLACK_MS = 8000;
 
+const MAX_UNCHECKED_CALLS = 500;
+
 type Told = Pick<Report, "text"> & Partial<Report>;
 
 /** Tells the model what each of its changes broke: in the tool's result, or late if a check is slow. */
@@ -48,8 +50,9 @@ export function registerChecks(
   const checkFinished = async (ctx: ExtensionContext): Promise<Report> => {
     const { hub } = currentSession();
     const calls = finished.map(({ id, paths }) => ({ id, paths }));
-    finished = [];
     const report = await hub.call("fullCheck", { calls, canAskTrust: ctx.hasUI }, patience(ctx));
+    // If the hub went away, the calls stay for the next one to check and to list for review.
+    finished = finished.filter(({ id }) => !calls.some((call) => call.id === id));
     if (!report.askTrust) return report;
     const granted = await ctx.ui.confirm("Run this project's checks?", trustQuestion(report.askTrust), {
       signal: ctx.signal,
@@ -64,7 +67,7 @@ export function registerChecks(
     const call = running.get(id);
     running.delete(id);
     if (!call) return;
-    finished.push(call);
+    finished = [...finished, call].slice(-MAX_UNCHECKED_CALLS);
     if (!isCheckedNow)
       currentSession()
         .hub.call("checks/end", { id, paths: call.paths })

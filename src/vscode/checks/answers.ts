@@ -1,6 +1,8 @@
 import { extname } from "node:path";
+import { LRUCache } from "lru-cache";
 import * as vscode from "vscode";
 import { logPhase } from "../../log/log.ts";
+import { remembered } from "../../platform/collections.ts";
 import { tabsShowing } from "../tabs.ts";
 import { nextEvent } from "./next-event.ts";
 import type { ResponseTimes } from "./response-times.ts";
@@ -26,23 +28,26 @@ export interface Question {
   onSilence?(): void;
   /** The server is still starting, and gets this long in all. */
   startupMs?: number;
+  /** Of a server that we run, we know when it really spoke of a file, and need not trust every event. */
+  reportedAt?(uri: vscode.Uri): number | undefined;
   signal: AbortSignal;
 }
 
 /** Tells when the editor's diagnostics for a document are those of its current text. */
 export class Answers implements vscode.Disposable {
-  readonly #histories = new Map<string, History>();
+  /** A history outlasts its document, which the editor closes and opens again when it detects another language. */
+  readonly #histories = new LRUCache<string, History>({ max: 2000 });
   readonly #kindsWithDiagnostics = new Set<string>();
   readonly #listeners = vscode.Disposable.from(
-    vscode.workspace.onDidOpenTextDocument(({ uri }) =>
-      this.#histories.set(uri.toString(), { changedAt: performance.now() }),
-    ),
-    vscode.workspace.onDidCloseTextDocument(({ uri }) => this.#histories.delete(uri.toString())),
+    vscode.workspace.onDidOpenTextDocument(({ uri }) => {
+      this.#historyOf(uri).changedAt = performance.now();
+    }),
     vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
       if (contentChanges.length > 0) this.#historyOf(document.uri).changedAt = performance.now();
     }),
     vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
-      for (const { input } of closed) if (input instanceof vscode.TabInputText) this.#lostTab(input.uri);
+      for (const { input } of closed)
+        if (input instanceof vscode.TabInputText) this.#historyOf(input.uri).lostTabAt = performance.now();
     }),
     vscode.languages.onDidChangeDiagnostics(({ uris }) => {
       for (const uri of uris) this.#published(uri);
@@ -60,34 +65,37 @@ export class Answers implements vscode.Disposable {
     return history ? history.answeredAt !== undefined : vscode.languages.getDiagnostics(uri).length > 0;
   }
 
+  wasAnsweredSince(uri: vscode.Uri, time: number): boolean {
+    return (this.#historyOf(uri).answeredAt ?? -1) > time;
+  }
+
   changedAt(uri: vscode.Uri): number {
     return this.#historyOf(uri).changedAt;
   }
 
   /** Whether the answer for the document's current text has long been in. */
-  isSettled({ uri, notBefore = 0, times }: Pick<Question, "uri" | "notBefore" | "times">): boolean {
-    const { changedAt, answeredAt = -1, owed } = this.#historyOf(uri);
-    return !owed && answeredAt > Math.max(changedAt, notBefore) && performance.now() - answeredAt > times.quietMs;
+  isSettled(question: Question): boolean {
+    const isQuiet = performance.now() - this.#answeredAt(question) > question.times.quietMs;
+    return !this.#historyOf(question.uri).owed && this.#isAnswered(question) && isQuiet;
   }
 
   /** Resolves true once the answer is in, and false if the servers stay silent. */
   async waitFor(question: Question): Promise<boolean> {
-    const { uri, notBefore = 0, times, limitMs, startupMs = 0, signal } = question;
+    const { uri, times, limitMs, startupMs = 0, signal } = question;
     if (this.isSettled(question)) return true;
     const history = this.#historyOf(uri);
     const askedAt = performance.now();
-    const next = (timeoutMs: number): Promise<boolean> =>
-      nextEvent(
-        vscode.languages.onDidChangeDiagnostics,
-        ({ uris }) => uris.some((other) => `${other}` === `${uri}`),
-        timeoutMs,
-        signal,
-      );
+    const next = (timeoutMs: number): Promise<boolean> => {
+      const known = this.#answeredAt(question);
+      const isNews = (): boolean => this.#answeredAt(question) > known && this.#isAnswered(question);
+      return nextEvent(vscode.languages.onDidChangeDiagnostics, isNews, timeoutMs, signal);
+    };
     const owed = history.owed && askedAt - history.owed.askedAt < times.expectedMs ? history.owed : undefined;
-    history.owed = owed ?? { askedAt };
+    const oldest: History["owed"] = owed ?? { askedAt };
+    history.owed = oldest;
 
     const patienceMs = Math.min(limitMs, times.expectedMs);
-    let isAnswered = (history.answeredAt ?? -1) > Math.max(history.changedAt, notBefore) || (await next(patienceMs));
+    let isAnswered = this.#isAnswered(question) || (await next(patienceMs));
     const bound = { timeoutMs: limitMs, setting: "checks.lspDelayMs", awaitedBy: "a check" };
     logPhase("language_server_answer", performance.now() - askedAt, bound);
     const listeningMs = Math.max(times.listeningMs, startupMs);
@@ -101,16 +109,20 @@ export class Answers implements vscode.Disposable {
     }
 
     // If this answers the earlier question, ours follows after about the same delay.
-    const delayMs = (history.owed.answeredAt ?? askedAt) - history.owed.askedAt;
+    const delayMs = (oldest.answeredAt ?? askedAt) - oldest.askedAt;
     const ownAnswerDue = owed ? askedAt + 1.25 * delayMs : 0;
+    // A server answers a request that was cancelled with an empty list, at once, and the real answer follows.
+    const cleanAnswerDue =
+      Math.max(history.changedAt, askedAt) + Math.min(times.isStudied ? times.usualMs : limitMs, limitMs);
+    const isClean = (): boolean => vscode.languages.getDiagnostics(uri).length === 0;
+    const quietAfter = (last: number): number =>
+      Math.max(Math.min(times.quietMs, limitMs), ownAnswerDue - last, isClean() ? cleanAnswerDue - last : 0);
     let gapMs = 0;
-    for (
-      let last = performance.now();
-      await next(Math.max(Math.min(times.quietMs, limitMs), ownAnswerDue - last));
-      last = performance.now()
-    ) {
+    for (let last = performance.now(); await next(quietAfter(last)); last = performance.now()) {
       if (!owed) gapMs = Math.max(gapMs, performance.now() - last);
     }
+    // The server has ended, or the text has changed again.
+    if (!this.#isAnswered(question)) return this.waitFor(question);
     history.owed = undefined;
     times.answered(delayMs, gapMs);
     return true;
@@ -120,15 +132,19 @@ export class Answers implements vscode.Disposable {
     this.#listeners.dispose();
   }
 
-  #historyOf(uri: vscode.Uri): History {
-    const history = this.#histories.get(uri.toString()) ?? { changedAt: 0 };
-    this.#histories.set(uri.toString(), history);
-    return history;
+  /** When the editor last got an answer for the document, or -1. */
+  #answeredAt({ uri, reportedAt }: Question): number {
+    const { answeredAt = -1 } = this.#historyOf(uri);
+    const reported = reportedAt ? (reportedAt(uri) ?? -1) : answeredAt;
+    return answeredAt >= reported ? reported : -1;
   }
 
-  #lostTab(uri: vscode.Uri): void {
-    const history = this.#histories.get(uri.toString());
-    if (history) history.lostTabAt = performance.now();
+  #isAnswered(question: Question): boolean {
+    return this.#answeredAt(question) > Math.max(this.#historyOf(question.uri).changedAt, question.notBefore ?? 0);
+  }
+
+  #historyOf(uri: vscode.Uri): History {
+    return remembered<string, History>(this.#histories, uri.toString(), () => ({ changedAt: 0 }));
   }
 
   #published(uri: vscode.Uri): void {

@@ -21,7 +21,7 @@ import { TypeScriptLane } from "./typescript-lane.ts";
 export class WindowCheckEditor implements CheckEditor {
   readonly tabs = new BorrowedTabs();
   readonly hasUnsavedChanges = hasUnsavedChanges;
-  readonly #workbench: Workbench = { answers: new Answers(), tabs: this.tabs, typing: 0 };
+  readonly #workbench: Workbench = { answers: new Answers(), tabs: this.tabs, typedAt: 0 };
   readonly #tsserver = new Tsserver();
   readonly #lanes = new Map<string, Lane>();
   readonly #servers: OwnServer[] = [];
@@ -31,7 +31,7 @@ export class WindowCheckEditor implements CheckEditor {
     vscode.workspace.onWillSaveTextDocument(({ document }) => this.#noteSave(document)),
     vscode.workspace.onDidSaveTextDocument((document) => this.#noteSave(document)),
     vscode.workspace.onDidChangeTextDocument(({ document }) => {
-      if (document.isDirty && document.uri.scheme === "file") this.#workbench.typing++;
+      if (document.isDirty && document.uri.scheme === "file") this.#workbench.typedAt = performance.now();
     }),
   );
 
@@ -71,7 +71,7 @@ export class WindowCheckEditor implements CheckEditor {
   #laneWithOwnServer(name: string): Lane {
     const server = new OwnServer();
     this.#servers.push(server);
-    return new PublishedLane(name, new Reader(this.#workbench, (path, context) => server.ensureRunning(path, context)));
+    return new PublishedLane(name, new Reader(this.#workbench, server));
   }
 
   #noteSave({ uri }: vscode.TextDocument): void {

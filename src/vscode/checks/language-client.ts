@@ -1,6 +1,6 @@
 // The entry of dist/language-client.cjs, which is loaded only when a server has to be started.
 import { execa } from "execa";
-import type * as vscode from "vscode";
+import * as vscode from "vscode";
 import {
   CloseAction,
   ErrorAction,
@@ -17,6 +17,7 @@ export interface RunningServer {
   /** Rejects if the server does not start. */
   started: Promise<void>;
   ended: Promise<unknown>;
+  reportedAt(uri: vscode.Uri): number | undefined;
   stop(): Promise<void>;
 }
 
@@ -39,6 +40,7 @@ export function startServer(
   });
   watchProcessGroup(server.pid, server);
   const names = recipe.files.map((name) => (name.startsWith(".") ? `*${name}` : name));
+  const reports = new Map<string, number>();
   const baseUri = root.toString();
   const client = new LanguageClient(
     `piHub.${recipe.languageIds[0]}`,
@@ -58,6 +60,18 @@ export function startServer(
         closed: () => ({ action: CloseAction.DoNotRestart, handled: true }),
       },
       middleware: {
+        handleDiagnostics(uri, diagnostics, next) {
+          reports.set(uri.toString(), performance.now());
+          next(uri, diagnostics);
+        },
+        async provideDiagnostics(document, resultId, token, next) {
+          const report = await next(document, resultId, token);
+          // A cancelled request may be answered with an empty list, which would pass for a clean file.
+          if (token.isCancellationRequested) throw new vscode.CancellationError();
+          const uri = document instanceof vscode.Uri ? document : document.uri;
+          if (report?.kind === "full") reports.set(uri.toString(), performance.now());
+          return report;
+        },
         // A project's own settings could name a program for the server to run.
         workspace: { configuration: ({ items }) => items.map(() => ({})) },
         // Without an extension for it, the editor takes the language for plain text.
@@ -72,6 +86,7 @@ export function startServer(
   return {
     started: client.start(),
     ended: server,
+    reportedAt: (uri) => (client.isRunning() ? reports.get(uri.toString()) : undefined),
     async stop() {
       await client.dispose(1000).catch(() => {});
       if (server.pid !== undefined && server.exitCode === null) endProcessTree(server.pid);

@@ -37,6 +37,8 @@ export class OwnServer {
     return performance.now() - since < tscTimeoutMs;
   }
 
+  readonly reportedAt = (uri: vscode.Uri): number | undefined => this.#running?.server.reportedAt(uri);
+
   async stop(): Promise<void> {
     const server = this.#running?.server;
     this.#running = undefined;

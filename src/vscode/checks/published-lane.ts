@@ -32,7 +32,7 @@ interface Baseline {
   shape: Shape;
   /** The findings hold for as long as no other file changes. */
   mark: DiskMark | undefined;
-  typing: number;
+  readAt: number;
 }
 
 /** Any language's diagnostics, as its extension or our own server publishes them in the editor. */
@@ -61,7 +61,7 @@ export class PublishedLane implements Lane {
     const known = this.#baselines.get(keyOf(path, content));
     const isCurrent =
       known?.findings &&
-      known.typing === this.#reader.typing &&
+      this.#reader.holdsSince(path, known.readAt) &&
       (await known.mark?.changesSince(context.signal))?.length === 0;
     if (!isCurrent) await this.#takeBaseline(path, content, context);
     this.#elsewhere.set(keyOf(path, content), new DiagnosticsSnapshot());
@@ -107,7 +107,7 @@ export class PublishedLane implements Lane {
         findings,
         shape: shapes.get(path) ?? [],
         mark,
-        typing: this.#reader.typing,
+        readAt: performance.now(),
       });
       const earlier = before === null ? [] : before && this.#baselines.get(keyOf(path, before))?.findings;
       if (Array.isArray(reading))
@@ -120,10 +120,10 @@ export class PublishedLane implements Lane {
 
   async #takeBaseline(path: string, content: Content, context: LaneContext, onSilence?: () => void): Promise<void> {
     const [mark, shape] = await Promise.all([context.files.mark(context.signal), this.#shape(path, content, context)]);
-    const baseline: Baseline = { findings: undefined, shape, mark, typing: this.#reader.typing };
+    const baseline: Baseline = { findings: undefined, shape, mark, readAt: 0 };
     this.#baselines.set(keyOf(path, content), baseline);
     const reading = (await this.#reader.read([{ path, content }], [], context, onSilence)).readings.get(path);
-    if (Array.isArray(reading)) baseline.findings = reading;
+    if (Array.isArray(reading)) Object.assign(baseline, { findings: reading, readAt: performance.now() });
   }
 
   async #shape(path: string, { text }: Content, { files, signal }: LaneContext): Promise<Shape> {
@@ -153,7 +153,7 @@ export class PublishedLane implements Lane {
     const known = content ? this.#baselines.get(keyOf(path, content)) : undefined;
     const earlier = before.findingsOf(path) ?? known?.findings;
     if (content)
-      this.#baselines.set(keyOf(path, content), { shape: [], typing: -1, ...known, findings: now, mark: undefined });
+      this.#baselines.set(keyOf(path, content), { shape: [], readAt: 0, ...known, findings: now, mark: undefined });
     if (earlier) return { path, now, earlier };
     const lines = splitLines(content?.text ?? "");
     return {

@@ -9,6 +9,7 @@ import type { Answers } from "./answers.ts";
 import type { BorrowedTabs } from "./borrowed-tabs.ts";
 import { editorUri, hasUnsavedChanges, holdsText, publishedFindings } from "./documents.ts";
 import { nextEvent } from "./next-event.ts";
+import type { OwnServer } from "./own-server.ts";
 import { ResponseTimes } from "./response-times.ts";
 
 /** A write reaches a loaded document in about a tenth of a second, unless its folder is not watched. */
@@ -25,38 +26,37 @@ export interface Version {
 export interface Workbench {
   answers: Answers;
   tabs: BorrowedTabs;
-  /** Counts the user's unsaved edits, which servers see though the disk does not. */
-  typing: number;
+  /** When the user last made an unsaved edit, which servers see though the disk does not. */
+  typedAt: number;
 }
-
-/** Makes sure that a language's server runs. Resolves true while it is still starting. */
-export type ServerStarter = (path: string, context: LaneContext) => Promise<boolean>;
 
 /** Reads one language's published diagnostics for exact versions of files. */
 export class Reader {
   readonly #workbench: Workbench;
-  readonly #startServer: ServerStarter | undefined;
+  readonly #server: OwnServer | undefined;
   readonly #times = new ResponseTimes();
 
-  constructor(workbench: Workbench, startServer?: ServerStarter) {
+  constructor(workbench: Workbench, server?: OwnServer) {
     this.#workbench = workbench;
-    this.#startServer = startServer;
+    this.#server = server;
   }
 
   get startsServer(): boolean {
-    return this.#startServer !== undefined;
+    return this.#server !== undefined;
   }
 
   get isStudied(): boolean {
     return this.#times.isStudied;
   }
 
-  get typing(): number {
-    return this.#workbench.typing;
+  /** Whether a reading made at `time` still holds, as far as the editor knows. */
+  holdsSince(path: string, time: number): boolean {
+    const { typedAt, answers } = this.#workbench;
+    return typedAt < time && !answers.wasAnsweredSince(editorUri(path), time);
   }
 
   async load(path: string, context: LaneContext): Promise<void> {
-    await this.#startServer?.(path, context);
+    await this.#server?.ensureRunning(path, context);
     await vscode.workspace.openTextDocument(editorUri(path));
   }
 
@@ -70,7 +70,7 @@ export class Reader {
     const { answers, tabs } = this.#workbench;
     const { settings, signal } = context;
     const [first] = [...files, ...importers];
-    const isStarting = first && (await this.#startServer?.(first.path, context));
+    const isStarting = first && (await this.#server?.ensureRunning(first.path, context));
     const spokenOf = new Map<string, vscode.Uri>();
     const listener = vscode.languages.onDidChangeDiagnostics(({ uris }) => {
       for (const uri of uris) if (uri.scheme === "file") spokenOf.set(uri.fsPath, uri);
@@ -84,6 +84,7 @@ export class Reader {
         loaded.length > 0 ? Math.max(...loaded.map(({ uri }) => answers.changedAt(uri))) : performance.now();
       const asking = {
         times: this.#times,
+        reportedAt: this.#server?.reportedAt,
         limitMs: settings.lspDelayMs,
         startupMs: isStarting ? settings.tscTimeoutMs : 0,
         signal,

@@ -16,9 +16,13 @@ export class ResponseTimes {
     return this.#answers >= STUDY.firstAnswers || this.#isMute;
   }
 
+  get usualMs(): number {
+    return Math.max(0, ...this.#delays);
+  }
+
   /** By this time after a change, the servers have said what they will say. */
   get expectedMs(): number {
-    if (this.#delays.length > 0) return 2 * Math.max(...this.#delays) + 100;
+    if (this.#delays.length > 0) return 2 * this.usualMs + 100;
     return this.#isMute ? 200 : LISTENING_MS;
   }
 

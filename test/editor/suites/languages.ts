@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
 import { closing } from "../../support/cleanup.ts";
+import { eventually } from "../../support/eventually.ts";
 import { hasTools, linkPackages } from "../../support/project-tools.ts";
 import { TSCONFIG } from "../../support/random-types.ts";
 import { agentIn, show, userView } from "./editor.ts";
@@ -10,7 +11,9 @@ import { agentIn, show, userView } from "./editor.ts";
 /** Breaks a file and mends it, each within the edit's result or late. */
 async function breakAndMend(files, name: string, broken: string, expected: RegExp) {
   const { agent, ...project } = await agentIn(files);
-  await agent.list(name);
+  // A server that is starting may first say that all is well.
+  const status = /old|colr/.test(files[name]) ? "issues" : "clean";
+  await eventually(async () => assert.equal((await agent.list(name)).rows[0].status, status), 60_000);
   const found = await agent.settled(await agent.write({ [name]: broken }));
   assert.match(found.join(), expected);
   assert.deepEqual(await agent.settled(await agent.write({ [name]: files[name] })), []);

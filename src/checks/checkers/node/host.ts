@@ -52,7 +52,8 @@ export class NodeToolHost {
       }
     };
     return this.#child.inTurn(async (child) => {
-      this.#compileCache ??= await cacheFolder("node", this.#root);
+      // The cache only speeds up the start.
+      this.#compileCache ??= await cacheFolder("node", this.#root).catch(() => undefined);
       if ([...this.#loadedStamps].some(([file, stamp]) => fileStamp(file) !== stamp)) this.#restart();
       let result = await attempt(child);
       if (result.needsNewChild) {

@@ -1,0 +1,120 @@
+// Kills each of Pi Hub's processes in turn while an agent works, and checks every answer on the way. Linux only.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import fc from "fast-check";
+import { isProcessAlive } from "../../src/platform/processes.ts";
+import { Review } from "../../src/review/review.ts";
+import { residentBytes } from "../bench/process-memory.ts";
+import { eventually } from "./eventually.ts";
+import { NO_DEBUGGER } from "./lint-configs.ts";
+import { startMcp } from "./mcp.ts";
+import { ScriptedModel, textOf, write } from "./model.ts";
+import { RpcPi } from "./pi.ts";
+import { projectWithTools } from "./project-tools.ts";
+import { TSCONFIG } from "./random-types.ts";
+import { useScratchHome } from "./scratch.ts";
+import { lockfilesIn } from "./wire.ts";
+import { openWorkbench } from "./workbench.ts";
+
+/** The hub's children, by what their command lines hold. */
+const CHILDREN = {
+  "index child": /source-child/,
+  "checker child": /node-tools/,
+  tsserver: /tsserver\.js(?!.*partialSemantic)/,
+  "language server": /langserver/,
+};
+export const VICTIMS = [...Object.keys(CHILDREN), "Pi", "MCP server", "extension host"];
+
+const commandLineOf = (pid: number) => (isProcessAlive(pid) ? readFileSync(`/proc/${pid}/cmdline`, "utf8") : "");
+
+/** Resolves with how many answers were right, and how many said that they had none. A wrong one throws. */
+export async function killInTurn(kills: number) {
+  const home = useScratchHome();
+  const cwd = projectWithTools({
+    ...NO_DEBUGGER,
+    ".pi/pi-hub.json": '{"checks": {"tsc": false, "waitMs": 60000}}',
+    "tsconfig.json": TSCONFIG,
+    "a.ts": "export {};\n",
+    "b.js": "\n",
+    "c.py": "\n",
+  });
+  const model = await ScriptedModel.serve(home);
+  const workbench = await openWorkbench(cwd, home, { "piHub.registerWithPi": false });
+  const seen = new Set<number>();
+  const tally = { right: 0, admitted: 0 };
+  const hostPid = () => lockfilesIn(home).find(({ pid }) => isProcessAlive(pid)).pid;
+  const review = new Review(cwd, () => false);
+  const recorded = () => review.store.all().flatMap(({ steps }) => steps.map(({ id }) => id));
+  let [pi, mcp] = [await RpcPi.start({ cwd, home }), await startMcp(cwd)];
+  let round = 0;
+
+  /** Gives each file one problem that no earlier round had. Returns whether every answer came. */
+  async function work() {
+    const name = `round${++round}`;
+    const edits = [
+      [write("a.ts", `export function ${name}() { return missing_${name}; }\n`), `Cannot find name 'missing_${name}'`],
+      [write("b.js", `${round % 2 ? "debugger;" : "let a = ;"} // ${name}\n`), "error eslint"],
+      [write("c.py", `missing_${name}\n`), `"missing_${name}" is not defined`],
+    ];
+    const first = model.requests.length;
+    model.restart(...edits.map(([call]) => call));
+    const finished = await pi.prompt(name).then(
+      () => true,
+      () => false,
+    );
+    const told =
+      model.requests
+        .slice(first)
+        .at(-1)
+        ?.messages.filter(({ role }) => role !== "assistant")
+        .map(textOf) ?? [];
+    const texts = told.slice(told.lastIndexOf(told.findLast((text) => text.startsWith(name))) + 1);
+    const found = await mcp.call("source_query", { query: name }).catch(() => ({ isError: true }));
+    if (!finished) return false;
+    if (!found.isError) assert.match(found.text, new RegExp(`export function ${name}\\(`));
+    assert.doesNotMatch(texts.join("\n"), new RegExp(`missing_round(?!${round}\\b)`), "an outdated problem was told");
+    const answers = edits.map(([, expected], index) => {
+      if (texts.some((text) => text.includes(expected))) return true;
+      assert.match(texts[index], /not checked|Pending/i, `${name} had no ${expected}:\n${texts.join("\n")}`);
+      return false;
+    });
+    for (const answered of [...answers, !found.isError]) tally[answered ? "right" : "admitted"]++;
+    return !answers.includes(false) && !found.isError;
+  }
+
+  async function recover(victim: string) {
+    if (victim === "extension host") await workbench.page.reload();
+    if (victim === "MCP server") mcp = await startMcp(cwd);
+    if (victim === "Pi") pi = await RpcPi.start({ cwd, home });
+    await eventually(hostPid, 120_000);
+    await pi.untilStatus(/● IDE/);
+    assert.ok((await work()) || (await work()) || (await work()), `it did not recover from the end of the ${victim}`);
+  }
+
+  try {
+    await recover("nothing");
+    for (const [index, delayMs] of fc.sample(fc.noBias(fc.nat(400)), { numRuns: kills, seed: 3 }).entries()) {
+      const victim = VICTIMS[index % VICTIMS.length];
+      const family = [hostPid(), pi.process.pid, mcp.pid].flatMap((pid) => [...residentBytes(pid).keys()]);
+      for (const pid of family) seen.add(pid);
+      const own = { Pi: pi.process.pid, "MCP server": mcp.pid, "extension host": hostPid() }[victim];
+      const target = own ?? family.find((pid) => CHILDREN[victim].test(commandLineOf(pid)));
+      assert.ok(target, `no ${victim} is running`);
+      const before = recorded();
+      await Promise.all([work(), sleep(delayMs).then(() => process.kill(target, "SIGKILL"))]);
+      await recover(victim);
+      const after = recorded();
+      assert.ok(after.length >= before.length + 3, "review records were lost");
+      assert.ok(readFileSync(join(cwd, "a.ts"), "utf8").includes(`round${round}(`));
+    }
+    await eventually(() => assert.equal(lockfilesIn(home).length, 1));
+  } finally {
+    await Promise.allSettled([pi.close(), mcp.close()]);
+    await workbench.close();
+    model.close();
+  }
+  await eventually(() => assert.deepEqual([...seen].map(commandLineOf).filter(Boolean), []));
+  return tally;
+}
