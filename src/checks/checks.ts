@@ -215,6 +215,7 @@ export class Checks {
       ...context,
       isListing,
       refusal: this.#refusalOf(lane),
+      isWanted: (path) => this.#picker.isWanted(path, context.settings),
       isSecret: (path) => looksSecret(path, secretPatterns),
     };
   }

@@ -12,6 +12,8 @@ const SWEEP_DELAY_MS = 1000;
 
 export interface JobOptions extends LaneContext {
   isListing: boolean;
+  /** A lane may speak of files in other projects, or of excluded ones. */
+  isWanted(path: string): boolean;
   isSecret(path: string): boolean;
   /** Why the lane may not run. */
   refusal?: string;
@@ -77,7 +79,7 @@ export class Job {
     this.#cancellation.abort(new Error("cancelled"));
   }
 
-  async #run({ refusal, forerunner, isSecret, ...context }: JobOptions): Promise<Outcome> {
+  async #run({ refusal, forerunner, isWanted, isSecret, ...context }: JobOptions): Promise<Outcome> {
     if (refusal) throw new Skipped(refusal);
     if (forerunner) {
       await untilAborted(forerunner.done, context.signal);
@@ -91,7 +93,11 @@ export class Job {
     }
     const defer = (reason: string): void => this.#defer([reason]);
     const result = await this.lane.check(this.changes, { ...context, isSweep: this.#isSweep, defer });
-    return { ...this.#without("checked", result.gaps ?? []), files: fileOutcomes(result, this.changes, isSecret) };
+    const observations = result.observations.filter(({ path }) => isWanted(path));
+    return {
+      ...this.#without("checked", result.gaps ?? []),
+      files: fileOutcomes(observations, this.changes, isSecret),
+    };
   }
 
   /** No edit waits for a sweep or a listing, so they have no budget. */

@@ -3,7 +3,7 @@ import { splitLines, textStart } from "../../platform/text.ts";
 import { CHECK_ROWS, ReportedFinding } from "../../protocol/check-methods.ts";
 import type { Finding } from "../../protocol/findings.ts";
 import { type Change, hashOf, readContent } from "../changes/change.ts";
-import type { LaneResult, Observation } from "../lanes/lane.ts";
+import type { Observation } from "../lanes/lane.ts";
 import { compareFindings } from "./compare.ts";
 
 const SOURCE_LINE_LENGTH = 160;
@@ -31,7 +31,7 @@ export const Outcome = Type.Object({
 });
 
 export function fileOutcomes(
-  { observations }: LaneResult,
+  observations: Observation[],
   changes: Change[],
   isSecret: (path: string) => boolean,
 ): FileOutcome[] {

@@ -1,7 +1,7 @@
 // Whose change it is, and what arrives when. The hub is real, and so are ESLint, Prettier and tsc.
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { execa } from "execa";
 import { Agent } from "../../support/agent.ts";
 import { closing } from "../../support/cleanup.ts";
@@ -9,7 +9,7 @@ import { eventually } from "../../support/eventually.ts";
 import { gatedLint, NO_DEBUGGER } from "../../support/lint-configs.ts";
 import { projectWithTools } from "../../support/project-tools.ts";
 import { TSCONFIG } from "../../support/random-types.ts";
-import { useScratchHome, writeFiles } from "../../support/scratch.ts";
+import { scratchFolder, useScratchHome, writeFiles } from "../../support/scratch.ts";
 import { serveFolders } from "../../support/window.ts";
 import { WireClient } from "../../support/wire.ts";
 
@@ -206,6 +206,16 @@ ${name}
         (await first.write({ "a.ts": "export const port = 3;\n" })).text,
         "Checks: no new problems from tsc (2 already there).",
       );
+    });
+
+    test("another project's errors are absent, though the compiler reads its files", async () => {
+      const other = scratchFolder({ "theirs.ts": "export const theirs: string = 1;\n" });
+      const first = await open({ "tsconfig.json": TSCONFIG, "a.ts": "export {};\n" });
+      await first.write({ "a.ts": "export {}; // baseline\n" });
+      const report = await first.write({
+        "a.ts": `import "../${basename(other)}/theirs";\nexport const a: string = 1;\n`,
+      });
+      assert.deepEqual([first.places(report), report.counts.existing], [["a.ts:2 2322"], 0]);
     });
 
     test("a syntax error does not pass for having fixed the type errors", async () => {
