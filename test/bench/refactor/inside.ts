@@ -69,7 +69,7 @@ export async function run() {
 async function measure() {
   await vscode.extensions.getExtension("pi-hub.pi-hub").activate();
   const root = vscode.workspace.workspaceFolders[0].uri.fsPath;
-  writeFileSync(join(root, "broken.ts"), "export const broken = arrRemove;\n");
+  writeFileSync(join(root, "broken.ts"), "export const broken = arrRemove([1], 1);\n");
   const pi = await startToolTimer(root, homedir());
   await pi.call("load_tools", { group: "refactor" });
   const results = [];

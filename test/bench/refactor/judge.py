@@ -78,7 +78,6 @@ def put(path, text):
 warnings.simplefilter("ignore")
 compileall.compile_dir(ROOT, quiet=2)
 sys.dont_write_bytecode = True
-baseline = {}
 for line in sys.stdin:
     request = json.loads(line)
     suspects = request["suspects"]
@@ -90,9 +89,11 @@ for line in sys.stdin:
         put(path, text)
         if stats:
             os.utime(path, ns=(stats.st_atime_ns, stats.st_mtime_ns))
-    unknown = [path for path in suspects if path not in baseline] if any(after.values()) else []
-    baseline.update(in_fork(lambda: problems(unknown)) if unknown else {})
+    # The same files in the same order, since what a failed import leaves behind affects the next.
+    baseline = in_fork(lambda: problems(suspects)) if any(after.values()) else {}
     assert "setup" not in baseline, baseline["setup"]
     # An old problem, such as a missing database driver, may move with its code or spread to a new importer.
     old = {problem for path in suspects for problem in baseline.get(path, [])}
-    print(json.dumps([f"{path}: {problem}" for path, found in after.items() for problem in found if problem not in old]), flush=True)
+    new = [f"{path}: {problem}" for path, found in after.items() for problem in found if problem not in old]
+    # Which of two missing native libraries is noticed first depends on the order of imports.
+    print(json.dumps([problem for problem in new if not re.search(r"Could not find the (GEOS|GDAL) library", problem)]), flush=True)
