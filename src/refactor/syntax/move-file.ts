@@ -30,6 +30,7 @@ export function moveFile(context: Context, job: JobOf<"moveFile">): void {
       setSource(context, home, entry, specifierFor(workspace, job.to, isSelf || !path ? job.to : path, entry.source));
     else setSource(context, home, entry, relativePath(job.to, `${home.path}/../${entry.source}`));
   }
+  for (const module of [home, ...importers]) mendReferencePaths(context, module, job.to);
   changes.move(home, job.to);
 }
 
@@ -69,6 +70,18 @@ function mendScript(context: Context, module: Module, to: string): void {
     if (workspace.resolve(entry.source, module.path)[0] !== home.path) continue;
     const [specifier = "", query = ""] = entry.source.split(/(?=\?)/);
     setSource(context, module, entry, specifierFor(workspace, module.path, to, specifier) + query);
+  }
+}
+
+/** TypeScript's `/// <reference path="…" />` names a file as an import does. */
+function mendReferencePaths({ changes, module: home }: Context, module: Module, to: string): void {
+  for (const comment of module.comments) {
+    const [, lead = "", written] = /^(\/\/\/\s*<reference\s+path\s*=\s*["'])([^"']+)/.exec(comment.text) ?? [];
+    const target = written && posix.join(posix.dirname(module.path), written);
+    if (!written || !target || (module !== home && target !== home.path)) continue;
+    const start = comment.start + lead.length;
+    const path = relativePath(module === home ? to : module.path, target === home.path ? to : target);
+    changes.replace(module, { start, end: start + written.length }, path);
   }
 }
 

@@ -95,5 +95,5 @@ for line in sys.stdin:
     # An old problem, such as a missing database driver, may move with its code or spread to a new importer.
     old = {problem for path in suspects for problem in baseline.get(path, [])}
     new = [f"{path}: {problem}" for path, found in after.items() for problem in found if problem not in old]
-    # Which of two missing native libraries is noticed first depends on the order of imports.
-    print(json.dumps([problem for problem in new if not re.search(r"Could not find the (GEOS|GDAL) library", problem)]), flush=True)
+    # Django's optional native libraries are not installed, and any module that joins their packages meets that.
+    print(json.dumps([problem for problem in new if not re.search(r"Could not find the (GEOS|GDAL) library|No module named .psycopg2", problem)]), flush=True)

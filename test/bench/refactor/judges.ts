@@ -27,7 +27,9 @@ export function typeScriptJudge(root: string): Judge {
     host.fileExists = (name) => (overlay.has(name) ? overlay.get(name) !== null : ts.sys.fileExists(name));
     host.getSourceFile = (name, version) =>
       overlay.has(name)
-        ? ts.createSourceFile(name, overlay.get(name), version)
+        ? host.fileExists(name)
+          ? ts.createSourceFile(name, overlay.get(name), version)
+          : undefined
         : remembered(trees, name, () => read(name, version));
     return ts.createProgram([...new Set([...fileNames, ...overlay.keys()])].filter(host.fileExists), options, host);
   }

@@ -113,6 +113,13 @@ console.log(a, (await import("./a.js")).a);`,
       "'./x/b.js'",
     ));
 
+  test("a reference to its path is mended", () =>
+    keeps(
+      fileTo("x/b.ts"),
+      '//- a.ts\nexport const «a» = 1;\n//- main.ts\n/// <reference path="./a.ts" />\nconsole.log(1);',
+      'path="./x/b.ts"',
+    ));
+
   test("a file that finds others by its own place is refused", () =>
     refuses(fileTo("x/a.js"), '//- a.js\nexport const «a» = new URL("./data", import.meta.url);', /place of its own/));
 });
