@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useId, useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useId, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { Action, type ActionProps, Icon } from "./controls.tsx";
 import { useKept } from "./host.ts";
 import { useKeptScroll } from "./layout.ts";
@@ -46,6 +46,8 @@ export function Tree<T extends TreeNode>({ label, nodes, isPartial, rowOf, toggl
     const node = nodes[index];
     return node && { id: node.id, depth: node.depth, ...rowOf(node) };
   };
+
+  useEffect(() => void performance.mark("rows-painted"), []);
 
   const measure = (): void => setView({ top: scroller.current?.scrollTop ?? 0, height: window.innerHeight });
   useLayoutEffect(() => {

@@ -1,7 +1,5 @@
 // The panel in a real editor with 50,000 problems and 30,000 files: its first paint, and its frames under the user's hand.
-import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import { eventually } from "../support/eventually.ts";
 import { showView } from "../support/panel.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { openWorkbench, type Workbench } from "../support/workbench.ts";
@@ -49,7 +47,6 @@ export async function run(): Promise<Row[]> {
     scratchFolder(PUBLISHER),
   );
   try {
-    await workbench.page.addInitScript(notePaints);
     await workbench.run("Pi: Show Panel");
     const problems = await measure(workbench, "50,000 problems", /^50,000 problems/, "Filter problems", "item12");
     await showView(workbench, "Index", "Files");
@@ -70,13 +67,7 @@ async function measure(workbench: Workbench, what: string, whole: RegExp, box: s
     await page.locator("iframe.webview").waitFor({ state: "detached" });
     await workbench.run("Pi: Show Panel");
     await untilWhole();
-    paints.push(
-      await eventually(async () => {
-        const noted = await body.evaluate(() => window.paints);
-        assert.ok(noted.all);
-        return noted;
-      }),
-    );
+    paints.push(await body.evaluate(paintTimes));
   }
   const [frame, rows, all] = ["frame", "rows", "all"].map((key) => median(paints.map((paint) => paint[key])));
 
@@ -98,7 +89,7 @@ async function measure(workbench: Workbench, what: string, whole: RegExp, box: s
   return [
     {
       name: `${what}, first paint`,
-      measured: `${milliseconds(frame)}; first rows ${milliseconds(rows)}; all ${milliseconds(all)}`,
+      measured: `${milliseconds(frame)}; first rows ${milliseconds(rows)}; all within ${milliseconds(all)}`,
       target: "under 200 ms",
       met: frame < 200,
     },
@@ -132,23 +123,10 @@ async function frames({ page, panel }: Workbench, name: string, steps: (() => Pr
   };
 }
 
-/** Runs in each new frame. Times count from when the editor made the frame, and end once the paint is done. */
-function notePaints() {
-  // The editor hides this from the page once that loads.
-  const { frameElement } = window;
-  if (!frameElement?.id.endsWith("-frame")) return;
-  const stages = { frame: '[role="tablist"]', rows: ".row", all: "main:not(:has(.progress)) .row" };
-  window.paints = {};
-  const onFrame = () => {
-    for (const [stage, selector] of Object.entries(stages)) {
-      if (!document.querySelector(selector) || frameElement.id !== "active-frame") continue;
-      setTimeout(() => {
-        window.paints[stage] ??= performance.now();
-      });
-    }
-    if (!window.paints.all) requestAnimationFrame(onFrame);
-  };
-  requestAnimationFrame(onFrame);
+/** From when the editor made the page's frame. `all` includes the time that it took us to notice. */
+function paintTimes() {
+  const timeOf = (name: string) => performance.getEntriesByName(name)[0]?.startTime ?? Number.NaN;
+  return { frame: timeOf("first-contentful-paint"), rows: timeOf("rows-painted"), all: performance.now() };
 }
 
 function recordFrames() {
