@@ -13,6 +13,8 @@ import { measureCommand, residentBytes, totalBytes } from "./process-memory.ts";
 import { median, milliseconds, type Row } from "./report.ts";
 
 const INDEX = [process.execPath, distFile("cli.cjs"), "index"];
+// Read at once, because a scratch home has none of our variables.
+const CHOSEN = process.env.PI_HUB_CORPORA?.split(",");
 const SAMPLES = 5;
 
 const CASES = {
@@ -51,7 +53,7 @@ const CASES = {
 export async function run(): Promise<Row[]> {
   useScratchHome();
   const rows: Row[] = [];
-  for (const name of process.env.PI_HUB_CORPORA?.split(",") ?? [...Object.keys(CASES), "growth"]) {
+  for (const name of CHOSEN ?? [...Object.keys(CASES), "growth"]) {
     rows.push(...(await (name === "growth" ? growth() : compare(name))));
   }
   return rows;
