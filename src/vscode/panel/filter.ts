@@ -5,8 +5,9 @@ export function problemTest(
   { text, source, hidden, onlyIntroduced }: Filter,
   fileLabel: string,
 ): (problem: Problem) => boolean {
-  const wanted = text.trim().toLowerCase();
-  const holds = (words: string | undefined): boolean => words?.toLowerCase().includes(wanted) === true;
+  // A pattern spares a lower-case copy of every message at each keystroke.
+  const wanted = new RegExp(text.trim().replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i");
+  const holds = (words: string | undefined): boolean => words !== undefined && wanted.test(words);
   const isFileWanted = holds(fileLabel);
   return (problem) =>
     !hidden.includes(problem.severity) &&

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { Emitter } from "vscode-jsonrpc/node";
 import { CheckHistory } from "../../../src/vscode/panel/check-history.ts";
+import { problemTest } from "../../../src/vscode/panel/filter.ts";
 import { Patches } from "../../../src/vscode/panel/patches.ts";
 import { projectOf } from "../../../webview/index/folders.ts";
 import { drawModules } from "../../../webview/index/module-layout.ts";
@@ -42,6 +43,17 @@ suite("the panel's data", () => {
           [posted[0]],
         );
       }),
+    );
+  });
+
+  test("the filter's text is taken literally, in any case", () => {
+    const words = fc.string({ unit: fc.constantFrom(..."aB\\^$.*+?()[]{}|-"), maxLength: 3 });
+    fc.assert(
+      fc.property(words, words, (text, message) => {
+        const passes = problemTest({ text: text.toUpperCase(), source: "", hidden: [] }, "");
+        assert.equal(passes({ message }), message.includes(text));
+      }),
+      { numRuns: 2000 },
     );
   });
 
