@@ -8,16 +8,19 @@ import { statePath } from "../../../src/platform/state.ts";
 import { closing } from "../../support/cleanup.ts";
 import { edit, ScriptedModel } from "../../support/model.ts";
 import { RpcPi } from "../../support/pi.ts";
-import { scratchFolder, useScratchHome, writeFiles } from "../../support/scratch.ts";
+import { homeEnvironment, scratchFolder, useScratchHome, writeFiles } from "../../support/scratch.ts";
 import { logsOf, partsOf, phase } from "./support.ts";
 
-const monitor = (cwd: string, ...args: string[]) =>
-  execa(process.execPath, [distFile("cli.cjs"), "monitor", ...args], { cwd, reject: false });
+const monitorIn = (env: NodeJS.ProcessEnv, cwd: string, ...args: string[]) =>
+  execa(process.execPath, [distFile("cli.cjs"), "monitor", ...args], { cwd, env, reject: false });
+const monitor = (cwd: string, ...args: string[]) => monitorIn(process.env, cwd, ...args);
 const logText = (name: string) => readFileSync(statePath("logs", name), "utf8");
 
 suite("pi-hub monitor", () => {
   test("writes MONITOR.md, compares with it next time, and changes nothing else", async () => {
-    const [home, cwd] = [useScratchHome(), scratchFolder()];
+    // Not this process's home, where a row of an earlier test may yet be written.
+    const [home, cwd] = [scratchFolder(), scratchFolder()];
+    const monitor = (folder: string, ...args: string[]) => monitorIn(homeEnvironment(home), folder, ...args);
     await monitor(cwd, "--logs", logsOf([phase("a", 10)]));
     assert.match((await monitor(cwd, "--logs", logsOf([]))).stdout, /^The logs are empty/);
     await monitor(cwd, "--logs", logsOf([phase("a", 20)]), "--previous", "MONITOR.md", "--out", "next.md");

@@ -109,7 +109,8 @@ for (;;);`);
     test(`a hanging checker and its child are ended when ${cause}`, async () => {
       await prepare(HANGING, { linterTimeoutMs: 600_000 });
       const window = cause.includes("window") ? await closing(serveFolders([cwd])) : undefined;
-      const pi = await startPi();
+      // Without consent, the hub that Pi starts after the window has gone does not run the checker again.
+      const pi = await startPi(window ? { env: {} } : {});
       if (window) await pi.untilStatus(/● IDE/);
       model.script(write("a.js", "let a;"));
       const settled = pi.prompt("go").catch(() => {});
