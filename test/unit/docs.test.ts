@@ -10,6 +10,9 @@ import { TOOLS } from "../../src/tools/all.ts";
 const page = (name: string) => readFileSync(join(ROOT, "docs", name), "utf8");
 const cell = (text: string) => text.replaceAll("|", "\\|");
 
+/** The formatter lines up the columns of a table. */
+const unpadded = (text: string) => text.replace(/ +/g, "").replace(/-{3,}/g, "---");
+
 /** The part of a page between its `generated` marks must be `text`. With UPDATE_DOCS=1 it is made so. */
 function assertGenerated(name: string, text: string) {
   const expected = page(name).replace(
@@ -17,7 +20,10 @@ function assertGenerated(name: string, text: string) {
     () => `\n${text}\n\n`,
   );
   if (process.env.UPDATE_DOCS) writeFileSync(join(ROOT, "docs", name), expected);
-  assert.ok(page(name).includes(text), `docs/${name} is out of date. Run this test with UPDATE_DOCS=1.`);
+  assert.ok(
+    unpadded(page(name)).includes(unpadded(text)),
+    `docs/${name} is out of date. Run this test with UPDATE_DOCS=1.`,
+  );
 }
 
 suite("docs", () => {

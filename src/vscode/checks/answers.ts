@@ -3,6 +3,7 @@ import { LRUCache } from "lru-cache";
 import * as vscode from "vscode";
 import { logPhase } from "../../log/log.ts";
 import { remembered } from "../../platform/collections.ts";
+import { splitLines } from "../../platform/text.ts";
 import { tabsShowing } from "../tabs.ts";
 import { nextEvent } from "./next-event.ts";
 import type { ResponseTimes } from "./response-times.ts";
@@ -13,6 +14,8 @@ interface History {
   /** When diagnostics were last published for it, unless that was only their withdrawal. */
   answeredAt?: number;
   lostTabAt?: number;
+  /** The last change, and the diagnostics of the text before it. */
+  lastEdit?: { changes: readonly vscode.TextDocumentContentChangeEvent[]; diagnostics: vscode.Diagnostic[] };
   /** A question that we stopped waiting for, whose answer could be taken for a later one's. */
   owed?: { askedAt: number; answeredAt?: number };
 }
@@ -43,7 +46,10 @@ export class Answers implements vscode.Disposable {
       this.#historyOf(uri).changedAt = performance.now();
     }),
     vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-      if (contentChanges.length > 0) this.#historyOf(document.uri).changedAt = performance.now();
+      if (contentChanges.length === 0) return;
+      const history = this.#historyOf(document.uri);
+      history.changedAt = performance.now();
+      history.lastEdit = { changes: contentChanges, diagnostics: vscode.languages.getDiagnostics(document.uri) };
     }),
     vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
       for (const { input } of closed)
@@ -111,12 +117,12 @@ export class Answers implements vscode.Disposable {
     // If this answers the earlier question, ours follows after about the same delay.
     const delayMs = (oldest.answeredAt ?? askedAt) - oldest.askedAt;
     const ownAnswerDue = owed ? askedAt + 1.25 * delayMs : 0;
-    // A server answers a request that was cancelled with an empty list, at once, and the real answer follows.
-    const cleanAnswerDue =
+    // An empty answer may be that of a cancelled request, and an unchanged one the old text's. The real one follows.
+    const doubtEnds =
       Math.max(history.changedAt, askedAt) + Math.min(times.isStudied ? times.usualMs : limitMs, limitMs);
-    const isClean = (): boolean => vscode.languages.getDiagnostics(uri).length === 0;
+    const isDoubtful = (): boolean => vscode.languages.getDiagnostics(uri).length === 0 || repeatsEarlier(uri, history);
     const quietAfter = (last: number): number =>
-      Math.max(Math.min(times.quietMs, limitMs), ownAnswerDue - last, isClean() ? cleanAnswerDue - last : 0);
+      Math.max(Math.min(times.quietMs, limitMs), ownAnswerDue - last, isDoubtful() ? doubtEnds - last : 0);
     let gapMs = 0;
     for (let last = performance.now(); await next(quietAfter(last)); last = performance.now()) {
       if (!owed) gapMs = Math.max(gapMs, performance.now() - last);
@@ -156,7 +162,25 @@ export class Answers implements vscode.Disposable {
       (history.lostTabAt ?? -1) > history.changedAt &&
       tabsShowing(uri).length === 0 &&
       vscode.languages.getDiagnostics(uri).length === 0;
-    history.answeredAt = isWithdrawal ? undefined : performance.now();
+    const isOutdated = repeatsEarlier(uri, history) && movedAny(history);
+    history.answeredAt = isWithdrawal || isOutdated ? undefined : performance.now();
     if (history.owed) history.owed.answeredAt ??= history.answeredAt;
   }
+}
+
+function repeatsEarlier(uri: vscode.Uri, { lastEdit }: History): boolean {
+  const now = vscode.languages.getDiagnostics(uri);
+  const isSame = ({ range, message }: vscode.Diagnostic, index: number): boolean =>
+    now[index]?.message === message && now[index].range.isEqual(range);
+  return lastEdit?.diagnostics.length === now.length && lastEdit.diagnostics.every(isSame);
+}
+
+/** Whether the last change moved a problem to another line, so that a true answer cannot have it where it was. */
+function movedAny({ lastEdit }: History): boolean {
+  const shiftOf = ({ range: { start } }: vscode.Diagnostic): number =>
+    (lastEdit?.changes ?? [])
+      .filter(({ range }) => range.end.isBeforeOrEqual(start))
+      .reduce((sum, { range, text }) => sum + splitLines(text).length - 1 - (range.end.line - range.start.line), 0);
+  // A problem of the whole file stays at its very start.
+  return lastEdit?.diagnostics.some((diagnostic) => !diagnostic.range.isEmpty && shiftOf(diagnostic) !== 0) === true;
 }

@@ -1,10 +1,15 @@
 // The editor's view of files that the checks know by their canonical paths.
 import { join, relative } from "node:path";
 import * as vscode from "vscode";
+import { timed } from "../../log/log.ts";
 import { canonicalPath, isWithin } from "../../platform/paths.ts";
 import { splitLines } from "../../platform/text.ts";
 import type { Finding } from "../../protocol/findings.ts";
 import { codeOf } from "../context/problems.ts";
+import { nextEvent } from "./next-event.ts";
+
+/** A write reaches a loaded document in about a tenth of a second, unless its folder is not watched. */
+const RELOAD_TIMEOUT_MS = 5000;
 
 /** The name under which the editor knows a file, which differs where a workspace folder was opened through a link. */
 export function editorUri(path: string): vscode.Uri {
@@ -24,7 +29,23 @@ export function hasUnsavedChanges(path: string): boolean {
 export function holdsText(document: vscode.TextDocument, text: string): boolean {
   const comparable = (content: string): string =>
     text.includes("\uFFFD") ? content.replace(/[^ -~]/g, "") : splitLines(content).join("\n");
-  return comparable(document.getText()) === comparable(text);
+  return document.getText() === text || comparable(document.getText()) === comparable(text);
+}
+
+/** Loads a file's document, and waits until it has `text` or unsaved changes that will keep it from that. */
+export async function loadDocument(
+  path: string,
+  text: string,
+  signal: AbortSignal,
+): Promise<{ document: vscode.TextDocument; state: "current" | "unsaved" | "stale" }> {
+  const document = await vscode.workspace.openTextDocument(editorUri(path));
+  const isDecided = (): boolean => document.isDirty || holdsText(document, text);
+  const isDone = (change: vscode.TextDocumentChangeEvent): boolean => change.document === document && isDecided();
+  const reloaded = (): Promise<boolean> =>
+    nextEvent(vscode.workspace.onDidChangeTextDocument, isDone, RELOAD_TIMEOUT_MS, signal);
+  const bound = { timeoutMs: RELOAD_TIMEOUT_MS, awaitedBy: "a language server's answer" };
+  if (!isDecided() && !(await timed("document_lag", bound, reloaded))) return { document, state: "stale" };
+  return { document, state: document.isDirty ? "unsaved" : "current" };
 }
 
 /** The errors and warnings that the editor holds for a file now. */

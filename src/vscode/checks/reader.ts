@@ -2,18 +2,13 @@ import { extname } from "node:path";
 import * as vscode from "vscode";
 import type { Content } from "../../checks/changes/change.ts";
 import type { LaneContext } from "../../checks/lanes/lane.ts";
-import { logPhase } from "../../log/log.ts";
 import { canonicalPath, isWithin } from "../../platform/paths.ts";
 import type { Finding } from "../../protocol/findings.ts";
 import type { Answers } from "./answers.ts";
 import type { BorrowedTabs } from "./borrowed-tabs.ts";
-import { editorUri, hasUnsavedChanges, holdsText, publishedFindings } from "./documents.ts";
-import { nextEvent } from "./next-event.ts";
+import { editorUri, hasUnsavedChanges, holdsText, loadDocument, publishedFindings } from "./documents.ts";
 import type { OwnServer } from "./own-server.ts";
 import { ResponseTimes } from "./response-times.ts";
-
-/** A write reaches a loaded document in about a tenth of a second, unless its folder is not watched. */
-const RELOAD_TIMEOUT_MS = 5000;
 
 export type Reading = Finding[] | "silent" | "unsaved" | "stale";
 
@@ -129,21 +124,9 @@ export class Reader {
   ): Promise<(Version & { uri: vscode.Uri; document: vscode.TextDocument })[]> {
     const loaded = await Promise.all(
       files.map(async (file) => {
-        const uri = editorUri(file.path);
-        const document = await vscode.workspace.openTextDocument(uri);
-        const started = performance.now();
-        const isDecided = (): boolean => document.isDirty || holdsText(document, file.content.text);
-        if (!isDecided()) {
-          await nextEvent(
-            vscode.workspace.onDidChangeTextDocument,
-            (change) => change.document === document && isDecided(),
-            RELOAD_TIMEOUT_MS,
-            signal,
-          );
-          logPhase("document_lag", performance.now() - started, { timeoutMs: RELOAD_TIMEOUT_MS, awaitedBy: "a check" });
-        }
-        if (!document.isDirty && isDecided()) return [{ ...file, uri, document }];
-        readings.set(file.path, document.isDirty ? "unsaved" : "stale");
+        const { document, state } = await loadDocument(file.path, file.content.text, signal);
+        if (state === "current") return [{ ...file, uri: document.uri, document }];
+        readings.set(file.path, state);
         return [];
       }),
     );

@@ -7,13 +7,9 @@ import { remembered } from "../../platform/collections.ts";
 import { canonicalPath, foldersUp } from "../../platform/paths.ts";
 import { decodeText } from "../../platform/text.ts";
 import type { EditorAnswer, EditorQuestion, NavigationEditor } from "../../refactor/navigation/editor.ts";
-import { editorUri, holdsText } from "../checks/documents.ts";
-import { nextEvent } from "../checks/next-event.ts";
+import { editorUri, loadDocument } from "../checks/documents.ts";
 import { Tsserver } from "../checks/tsserver.ts";
 import { PROVIDERS } from "./providers.ts";
-
-/** A write reaches a loaded document in about a tenth of a second, unless its folder is not watched. */
-const RELOAD_TIMEOUT_MS = 3000;
 
 /** Lends navigation this window's providers. It loads documents, which shows no tab and moves no focus. */
 export class WindowNavigationEditor implements NavigationEditor {
@@ -49,11 +45,7 @@ export class WindowNavigationEditor implements NavigationEditor {
 
 /** Resolves true once the file's document has the text on disk, or unsaved changes that will keep it from that. */
 async function load(path: string, signal: AbortSignal): Promise<boolean> {
-  const [document, bytes] = await Promise.all([vscode.workspace.openTextDocument(editorUri(path)), readFile(path)]);
-  const text = decodeText(bytes);
-  const isSettled = (): boolean => document.isDirty || document.getText() === text || holdsText(document, text);
-  const isDone = (change: vscode.TextDocumentChangeEvent): boolean => change.document === document && isSettled();
-  return isSettled() || nextEvent(vscode.workspace.onDidChangeTextDocument, isDone, RELOAD_TIMEOUT_MS, signal);
+  return (await loadDocument(path, decodeText(await readFile(path)), signal)).state !== "stale";
 }
 
 function hasScriptProject(path: string): boolean {

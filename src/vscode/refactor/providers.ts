@@ -7,11 +7,8 @@ import { untilAborted } from "../../protocol/rpc.ts";
 import { chooseFix } from "../../refactor/fixes.ts";
 import { decline, type FileEdit, type Job, type JobOf, type Proposal } from "../../refactor/job.ts";
 import { applyEdits, lineEndAt, lineStarts, wordPattern } from "../../refactor/layout.ts";
-import { editorUri, holdsText } from "../checks/documents.ts";
-import { nextEvent } from "../checks/next-event.ts";
+import { loadDocument } from "../checks/documents.ts";
 
-/** A write reaches a loaded document in about a tenth of a second, unless its folder is not watched. */
-const RELOAD_TIMEOUT_MS = 2000;
 const ANSWER_TIMEOUT_MS = 60_000;
 const MAX_OPENED = 200;
 const MAX_RESOLVED = 20;
@@ -69,11 +66,8 @@ async function editFor(job: Job, { document: { uri }, text }: Loaded): Promise<v
 /** The document, once it holds what the disk does. */
 async function load(path: string, signal: AbortSignal): Promise<Loaded> {
   const text = decodeText(bytesIfAny(path) ?? decline(`${path} does not exist`));
-  const document = await vscode.workspace.openTextDocument(editorUri(path));
-  const isSettled = (): boolean => document.isDirty || holdsText(document, text);
-  const isReloaded =
-    isSettled() || (await nextEvent(vscode.workspace.onDidChangeTextDocument, isSettled, RELOAD_TIMEOUT_MS, signal));
-  return isReloaded ? { document, text } : decline(`the editor has not yet seen the last write to ${path}`);
+  const { document, state } = await loadDocument(path, text, signal);
+  return state !== "stale" ? { document, text } : decline(`the editor has not yet seen the last write to ${path}`);
 }
 
 async function fileEdits(

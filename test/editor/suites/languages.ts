@@ -100,6 +100,16 @@ suite("checking other languages:", () => {
     await agent.late("cancel");
   });
 
+  test("a server that first repeats the old text's problems is waited for", async () => {
+    await slowExtension(".echo", 700);
+    const repeater = vscode.languages.createDiagnosticCollection("repeater");
+    const { agent, uri } = await agentIn({ "a.echo": "fine\nbad old" });
+    const listener = vscode.workspace.onDidChangeTextDocument(() => repeater.set(uri("a.echo"), []));
+    await closing({ close: () => vscode.Disposable.from(listener, repeater).dispose() });
+    await eventually(async () => assert.match((await agent.list("a.echo")).text, /bad old/));
+    assert.deepEqual(await agent.settled(await agent.write({ "a.echo": "bad new\nfine\nbad old" })), ["a.echo:1"]);
+  });
+
   test("a language with no server is named once, with what it needs", async () => {
     const { agent } = await agentIn({});
     assert.match(
