@@ -1,7 +1,8 @@
-import { rmSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { onExit } from "signal-exit";
-import { writePrivateFile } from "../platform/state.ts";
+import writeFileAtomic from "write-file-atomic";
+import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER } from "../platform/state.ts";
 import { clearStaleLockfiles, describeServer, type Lockfile, lockFolder } from "../protocol/lockfile.ts";
 
 type Identity = Pick<Lockfile, "port" | "token" | "ide" | "window">;
@@ -9,34 +10,28 @@ type Identity = Pick<Lockfile, "port" | "token" | "ide" | "window">;
 /** A server's lockfile, from its first write until it is withdrawn or the process exits. */
 export class Listing {
   readonly #identity: Identity;
+  readonly #folder = lockFolder();
   readonly #file: string;
-  readonly #remove = (): void => rmSync(this.#file, { force: true });
   readonly #stopWatchingExit: () => void;
-  #writes: Promise<void>;
 
   constructor(identity: Identity) {
     this.#identity = identity;
-    this.#file = join(lockFolder(), `${identity.port}.lock`);
-    this.#writes = clearStaleLockfiles(lockFolder());
+    this.#file = join(this.#folder, `${identity.port}.lock`);
     // On a signal too, as when the editor's server is stopped.
-    this.#stopWatchingExit = onExit(this.#remove);
+    this.#stopWatchingExit = onExit(() => rmSync(this.#file, { force: true }));
   }
 
-  publish(workspaces: string[]): Promise<void> {
-    return this.#inTurn(() =>
-      writePrivateFile(this.#file, JSON.stringify(describeServer({ ...this.#identity, workspaces }))),
-    );
+  /** Synchronous, as each asynchronous step would queue behind the other extensions that are starting. */
+  publish(workspaces: string[]): void {
+    mkdirSync(this.#folder, { recursive: true, mode: OWNER_ONLY_FOLDER });
+    const text = JSON.stringify(describeServer({ ...this.#identity, workspaces }));
+    writeFileAtomic.sync(this.#file, text, { mode: OWNER_ONLY_FILE, fsync: false });
+    // Only now, since a dead server may have had our port, and so our file's name.
+    clearStaleLockfiles(this.#folder).catch(() => {});
   }
 
-  withdraw(): Promise<void> {
-    return this.#inTurn(() => {
-      this.#stopWatchingExit();
-      this.#remove();
-    });
-  }
-
-  #inTurn(change: () => void | Promise<void>): Promise<void> {
-    this.#writes = this.#writes.then(change, change);
-    return this.#writes;
+  withdraw(): void {
+    this.#stopWatchingExit();
+    rmSync(this.#file, { force: true });
   }
 }

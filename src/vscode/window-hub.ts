@@ -38,18 +38,21 @@ export async function serveWindow(hub: Hub, context: vscode.ExtensionContext): P
   const server = await startServer((connection) => hub.accept(connection));
   const listing = new Listing({ port: server.port, token: server.token, ide: vscode.env.appName, window });
   // Other clients compare paths as text, so a folder behind a link is listed under both of its names.
-  const publish = (): Promise<void> =>
-    listing.publish([...new Set([...workspacePaths(), ...workspaceRoots()])]).catch((error) => {
+  const publish = (): void => {
+    try {
+      listing.publish([...new Set([...workspacePaths(), ...workspaceRoots()])]);
+    } catch (error) {
       warn(vscode.l10n.t("Pi cannot find this window, because its lockfile was not written: {0}", String(error)));
-    });
-  const folderChanges = vscode.workspace.onDidChangeWorkspaceFolders(async () => {
-    await publish();
+    }
+  };
+  const folderChanges = vscode.workspace.onDidChangeWorkspaceFolders(() => {
+    publish();
     hub.foldersChanged();
   });
-  await publish();
+  publish();
   return async () => {
     folderChanges.dispose();
-    await listing.withdraw();
+    listing.withdraw();
     server.close();
     await hub.dispose();
   };

@@ -25,7 +25,7 @@ export async function serveFolders(folders: string[], { name = "Test Editor", wi
   const feed = new SelectionFeed(hub);
   const server = await startServer((connection) => hub.accept(connection));
   const listing = new Listing({ port: server.port, token: server.token, ide: name, window });
-  await listing.publish(folders);
+  listing.publish(folders);
   return {
     hub,
     feed,
@@ -36,7 +36,7 @@ export async function serveFolders(folders: string[], { name = "Test Editor", wi
     /** Sends an event to the first session that takes its type. */
     send: (event) => notify(hub.sessions(event.type)[0].connection, "event", event),
     async close() {
-      await listing.withdraw();
+      listing.withdraw();
       server.close();
       await hub.dispose();
     },

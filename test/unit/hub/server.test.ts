@@ -31,7 +31,7 @@ suite("hub: server", () => {
       ["pi-ide", 1, window.port, window.token, [folder], process.pid],
     );
     if (process.platform !== "win32") assert.equal(statSync(file).mode & 0o777, 0o600);
-    await window.listing.publish([folder, home]);
+    window.listing.publish([folder, home]);
     assert.deepEqual(lockfilesIn(home)[0].workspaces, [folder, home]);
     await window.close();
     assert.ok(!existsSync(file));
@@ -49,6 +49,7 @@ suite("hub: server", () => {
       "half.lock": '{"protocol":"pi-',
     });
     await closing(serveFolders([folder]));
+    await eventually(() => assert.ok(!existsSync(join(home, ".pi", "ide", "dead.lock"))));
     const left = readdirSync(join(home, ".pi", "ide")).filter((name) => !/^\d/.test(name));
     assert.deepEqual(left.sort(), [
       "alive.lock",

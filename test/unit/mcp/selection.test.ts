@@ -50,7 +50,7 @@ suite("current_selection", () => {
     );
     const listing = new Listing({ port: server.port, token: server.token });
     await closing({ close: () => listing.withdraw() });
-    await listing.publish([root]);
+    listing.publish([root]);
     const mcp = await closing(startMcp(root));
     assert.equal((await mcp.call("current_selection")).data.state, "none");
 

@@ -100,7 +100,7 @@ suite("Pi: connection", () => {
     pi.onDialog = choose(/Disconnect/);
     await pi.send({ type: "prompt", message: "/ide" });
     await pi.untilStatus(/not connected/);
-    await window.listing.publish([cwd]);
+    window.listing.publish([cwd]);
     await pi.prompt("hello");
     assert.deepEqual(window.hub.clients, []);
   });
