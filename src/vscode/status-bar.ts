@@ -18,7 +18,7 @@ export function registerStatusBar(hub: Hub, feed: SelectionFeed, memory: vscode.
     const working = sessions.filter(isWorking).length;
     const summary = summaryOf(sessions);
     const label = feed.paused ? vscode.l10n.t("{0} (sharing paused)", summary) : summary;
-    item.text = `$(${feed.paused ? "eye-closed" : working > 0 ? "loading~spin" : first ? "plug" : "debug-disconnect"}) ${withoutIcons(label)}`;
+    item.text = `$(${feed.paused ? "eye-closed" : working > 0 ? "pulse" : first ? "plug" : "debug-disconnect"}) ${withoutIcons(label)}`;
     item.tooltip = first
       ? sessions
           .map(
