@@ -24,10 +24,12 @@ suite("reviewing Pi's changes", function () {
   const lens = (title: string) =>
     workbench.page.locator(".codelens-decoration a", { hasText: new RegExp(`^${title}$`) });
   const toast = (words: string | RegExp) => workbench.page.locator(".notification-toast", { hasText: words });
-  async function act(name: string, action: string) {
-    await row(name).hover();
-    await row(name).getByRole("button", { name: action }).click();
-  }
+  // A row's buttons show only under the pointer, and a redraw of the tree can take that away.
+  const act = (name: string, action: string) =>
+    eventually(async () => {
+      await row(name).hover();
+      await row(name).getByRole("button", { name: action }).click({ timeout: 3000 });
+    });
 
   suiteSetup(async () => {
     model = await ScriptedModel.serve(home);
