@@ -99,8 +99,11 @@ suite("reviewing Pi's changes", function () {
     await workbench.run("Pi: Redo Last Undo");
     await row("NOTES.md").waitFor();
     writeFiles(folder, { "NOTES.md": "# Notes\nmine\n" });
-    await act("NOTES.md", "Undo Change");
-    await toast("Nothing was undone. The same lines of NOTES.md").waitFor();
+    // The write redraws the row, which can swallow a click. A refused Undo is safe to repeat.
+    await eventually(async () => {
+      await act("NOTES.md", "Undo Change");
+      await toast("Nothing was undone. The same lines of NOTES.md").waitFor({ timeout: 5000 });
+    });
     await workbench.page.locator(".tab.active", { hasText: "earlier ↔ now" }).waitFor();
     assert.equal(text("NOTES.md"), "# Notes\nmine\n");
   });
