@@ -96,14 +96,14 @@ suite("reviewing Pi's changes", function () {
   test("undoing a created file removes it, Redo brings it back, and with the user's lines in it Undo stops", async () => {
     await act("add a sku", "Undo Change");
     await eventually(() => assert.ok(!existsSync(join(folder, "NOTES.md"))));
+    // The view lags behind the disk, so its row says nothing of the Redo until it has been gone.
+    await row("NOTES.md").waitFor({ state: "detached" });
     await workbench.run("Pi: Redo Last Undo");
     await row("NOTES.md").waitFor();
+    assert.equal(text("NOTES.md"), "# Notes\n");
     writeFiles(folder, { "NOTES.md": "# Notes\nmine\n" });
-    // The write redraws the row, which can swallow a click. A refused Undo is safe to repeat.
-    await eventually(async () => {
-      await act("NOTES.md", "Undo Change");
-      await toast("Nothing was undone. The same lines of NOTES.md").waitFor({ timeout: 5000 });
-    });
+    await act("NOTES.md", "Undo Change");
+    await toast("Nothing was undone. The same lines of NOTES.md").waitFor();
     await workbench.page.locator(".tab.active", { hasText: "earlier ↔ now" }).waitFor();
     assert.equal(text("NOTES.md"), "# Notes\nmine\n");
   });
