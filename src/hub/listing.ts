@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { onExit } from "signal-exit";
-import writeFileAtomic from "write-file-atomic";
+import { replaceFileSync } from "../platform/atomic-file.ts";
 import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER } from "../platform/state.ts";
 import { clearStaleLockfiles, describeServer, type Lockfile, lockFolder } from "../protocol/lockfile.ts";
 
@@ -25,7 +25,7 @@ export class Listing {
   publish(workspaces: string[]): void {
     mkdirSync(this.#folder, { recursive: true, mode: OWNER_ONLY_FOLDER });
     const text = JSON.stringify(describeServer({ ...this.#identity, workspaces }));
-    writeFileAtomic.sync(this.#file, text, { mode: OWNER_ONLY_FILE, fsync: false });
+    replaceFileSync(this.#file, text, OWNER_ONLY_FILE);
     // Only now, since a dead server may have had our port, and so our file's name.
     clearStaleLockfiles(this.#folder).catch(() => {});
   }

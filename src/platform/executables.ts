@@ -2,6 +2,9 @@ import { homedir } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
 import which from "which";
 
+/** What Windows can start. Its own PATHEXT adds scripts such as `.js`, which only a shell opens. */
+const PROGRAM_ENDINGS = ".com;.exe;.bat;.cmd";
+
 /** The absolute entries of PATH. A relative one would mean whatever folder a tool runs in. */
 export function pathFolders(): string[] {
   return (process.env.PATH ?? "")
@@ -35,7 +38,7 @@ export function programEnvironment(folders: readonly string[]): NodeJS.ProcessEn
 /** Each executable called `name` in `folders`, in order. Unlike a Windows shell, it never tries the current folder. */
 export function* findOnPath(name: string, folders: readonly string[]): Generator<string> {
   for (const folder of folders) {
-    const found = isAbsolute(folder) && which.sync(join(folder, name), { nothrow: true });
+    const found = isAbsolute(folder) && which.sync(join(folder, name), { nothrow: true, pathExt: PROGRAM_ENDINGS });
     if (found) yield found;
   }
 }

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { mkdir } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { replaceFile } from "./atomic-file.ts";
 
 export const OWNER_ONLY_FILE = 0o600;
 export const OWNER_ONLY_FOLDER = 0o700;
@@ -35,5 +35,5 @@ export async function makePrivateFolder(folder: string): Promise<void> {
 /** Writes a file atomically, for its owner's eyes only. */
 export async function writePrivateFile(file: string, data: string | Buffer, mode = OWNER_ONLY_FILE): Promise<void> {
   await makePrivateFolder(dirname(file));
-  await writeFileAtomic(file, data, { mode });
+  await replaceFile(file, data, mode);
 }

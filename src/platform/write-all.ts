@@ -1,8 +1,14 @@
-import { chmodSync, mkdirSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
+import { readFileSync, renameSync, rmSync, statSync } from "node:fs";
+import { mkdir, rmdir } from "node:fs/promises";
 import { dirname } from "node:path";
-import writeFileAtomic from "write-file-atomic";
-import { canonicalPath, foldersUp } from "./paths.ts";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import pLimit from "p-limit";
+import { type Draft, retryWhileBusy, writeDraft } from "./atomic-file.ts";
+import { foldersUp } from "./paths.ts";
 import { contentHash, errorMessage } from "./text.ts";
+
+/** As many as Node has threads for files. */
+const DRAFTS_AT_ONCE = 4;
 
 export interface GuardedWrite {
   /** Canonical. */
@@ -15,6 +21,11 @@ export interface GuardedWrite {
   mode?: number;
 }
 
+interface Step extends GuardedWrite {
+  before: Buffer | null;
+  draft?: Draft;
+}
+
 export class ChangedOnDisk extends Error {
   readonly paths: string[];
 
@@ -24,30 +35,39 @@ export class ChangedOnDisk extends Error {
   }
 }
 
-/**
- * Writes every file or none. Throws `ChangedOnDisk` before the first write if a file is not as expected. It is
- * synchronous, so that nothing else in this process comes between the comparison and the writes.
- */
-export function writeAll(writes: readonly GuardedWrite[]): void {
-  const steps = writes.map((write) => ({ ...write, before: bytesIfAny(write.path) }));
-  const changed = steps.filter(({ before, expected }) => (before && contentHash(before)) !== expected);
-  if (changed.length > 0) throw new ChangedOnDisk(changed.map(({ path }) => path));
+const inTurn = pLimit(1);
 
-  const undo: (() => void)[] = [];
-  try {
-    // Deletions go last, so that a process killed midway leaves a moved file twice rather than not at all.
-    for (const { path, bytes, before, mode } of steps.sort((a, b) => Number(!a.bytes) - Number(!b.bytes))) {
-      const oldMode = before ? statSync(path).mode : undefined;
-      const firstMade = bytes ? mkdirSync(dirname(path), { recursive: true }) : undefined;
-      if (firstMade) undo.push(() => removeFolders(dirname(path), canonicalPath(firstMade)));
-      put(path, bytes, oldMode ?? mode);
-      undo.push(() => put(path, before, oldMode));
+/**
+ * Writes every file or none, and throws `ChangedOnDisk` if one is not as expected. All new contents are on disk before
+ * the first file is replaced, so a disk that fills up leaves nothing to undo.
+ */
+export function writeAll(writes: readonly GuardedWrite[]): Promise<void> {
+  return inTurn(async () => {
+    const steps = await stepsOf(writes);
+    const madeFolders: string[] = [];
+    const done: Step[] = [];
+    try {
+      await writeDrafts(steps, madeFolders);
+      for (const step of steps) {
+        await commit(step);
+        done.push(step);
+      }
+      await discardDrafts(steps);
+    } catch (error) {
+      await discardDrafts(steps);
+      const failures: string[] = [];
+      for (const step of done.reverse()) await takeBack(step).catch((cause) => failures.push(errorMessage(cause)));
+      for (const folder of madeFolders.reverse()) await rmdir(folder).catch(() => {});
+      if (error instanceof ChangedOnDisk && failures.length === 0) throw error;
+      const outcome = failures.length > 0 ? `Undoing failed too: ${failures.join("; ")}` : "No file was changed.";
+      throw new Error(`${errorMessage(error)}. ${outcome}`, { cause: error });
     }
-  } catch (error) {
-    const failures = undo.reverse().flatMap(failureOf);
-    const outcome = failures.length > 0 ? `Undoing failed too: ${failures.join("; ")}` : "No file was changed.";
-    throw new Error(`${errorMessage(error)}. ${outcome}`, { cause: error });
-  }
+  });
+}
+
+/** Resolves once no `writeAll` is halfway. A process waits for this before it exits. */
+export function writesSettled(): Promise<void> {
+  return inTurn(() => {});
 }
 
 /** A file's bytes, or `null` if there is no such file. */
@@ -60,24 +80,60 @@ export function bytesIfAny(path: string): Buffer | null {
   }
 }
 
-function put(path: string, bytes: Uint8Array | null, mode: number | undefined): void {
-  if (!bytes) {
-    rmSync(path, { force: true });
-    return;
+/**
+ * New files go first, as only their names need room. Deletions go last, so that a process killed midway leaves a moved
+ * file twice rather than not at all.
+ */
+async function stepsOf(writes: readonly GuardedWrite[]): Promise<Step[]> {
+  const steps: Step[] = [];
+  const changed: string[] = [];
+  for (const write of writes) {
+    await nextTurn();
+    const before = bytesIfAny(write.path);
+    if (hashOf(before) !== write.expected) changed.push(write.path);
+    steps.push({ ...write, before, mode: before ? statSync(write.path).mode : write.mode });
   }
-  writeFileAtomic.sync(path, Buffer.from(bytes), { mode, fsync: false });
-  if (mode !== undefined) chmodSync(path, mode);
+  if (changed.length > 0) throw new ChangedOnDisk(changed);
+  const rank = ({ before, bytes }: Step): number => (!bytes ? 2 : before ? 1 : 0);
+  return steps.sort((a, b) => rank(a) - rank(b));
 }
 
-function removeFolders(deepest: string, top: string): void {
-  for (const folder of foldersUp(deepest, top)) rmdirSync(folder);
+async function writeDrafts(steps: Step[], madeFolders: string[]): Promise<void> {
+  for (const folder of new Set(steps.flatMap(({ path, before, bytes }) => (bytes && !before ? dirname(path) : [])))) {
+    const missing = [...foldersUp(folder)].filter((above) => !statSync(above, { throwIfNoEntry: false }));
+    madeFolders.push(...missing.reverse());
+    await mkdir(folder, { recursive: true });
+  }
+  const failures: unknown[] = [];
+  await pLimit(DRAFTS_AT_ONCE).map(steps, async (step) => {
+    try {
+      if (step.bytes && failures.length === 0) step.draft = await writeDraft(step.path, step.bytes, step);
+    } catch (error) {
+      failures.push(error);
+    }
+  });
+  if (failures.length > 0) throw failures[0];
 }
 
-function failureOf(step: () => void): string[] {
-  try {
-    step();
-    return [];
-  } catch (error) {
-    return [errorMessage(error)];
-  }
+async function discardDrafts(steps: Step[]): Promise<void> {
+  await pLimit(DRAFTS_AT_ONCE).map(steps, ({ draft }) => draft?.discard());
+}
+
+/** The last look and the rename share a turn, so that nothing else in this process comes between them. */
+async function commit({ path, expected, draft }: Pick<Step, "path" | "expected" | "draft">): Promise<void> {
+  await nextTurn();
+  await retryWhileBusy(() => {
+    if (hashOf(bytesIfAny(path)) !== expected) throw new ChangedOnDisk([path]);
+    if (draft) renameSync(draft.path, path);
+    else rmSync(path, { force: true });
+  });
+}
+
+async function takeBack({ path, bytes, before, mode }: Step): Promise<void> {
+  const draft = before ? await writeDraft(path, before, { mode }) : undefined;
+  await commit({ path, expected: hashOf(bytes), draft }).finally(draft?.discard);
+}
+
+function hashOf(bytes: Uint8Array | null): string | null {
+  return bytes && contentHash(bytes);
 }

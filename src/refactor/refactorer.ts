@@ -115,12 +115,12 @@ export class Refactorer {
   }
 
   /** The user may have been asked in between, so nothing that was known before still holds. */
-  #write(place: Place, plan: PlannedFile[], signal: AbortSignal): void {
+  async #write(place: Place, plan: PlannedFile[], signal: AbortSignal): Promise<void> {
     signal.throwIfAborted();
     const unsaved = plan.find(({ path }) => this.#options.editor?.hasUnsavedChanges(path));
     if (unsaved) throw unsavedText(place, unsaved.path);
     try {
-      writeAll(plan);
+      await writeAll(plan);
     } catch (error) {
       throw error instanceof ChangedOnDisk ? changedMeanwhile(place, error.paths) : error;
     }

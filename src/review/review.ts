@@ -226,7 +226,7 @@ export class Review {
     const asStep = ({ path, relativePath, current, bytes }: (typeof files)[number]): Promise<Step> =>
       this.#stepOf("", relativePath, current && { bytes: current, mode: statSync(path).mode }, bytes && { bytes });
     await beforeWriting?.(await Promise.all(files.map(asStep)));
-    writeAll(
+    await writeAll(
       files.map(({ path, current, bytes, mode }) => ({ path, bytes, mode, expected: current && contentHash(current) })),
     );
     return { conflicts: [], changed: files.map(({ path }) => path) };

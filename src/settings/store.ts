@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { applyEdits, modify } from "jsonc-parser";
 import type { TSchema } from "typebox";
 import { Check, Errors } from "typebox/value";
-import writeFileAtomic from "write-file-atomic";
+import { replaceFile } from "../platform/atomic-file.ts";
 import { fileStamp } from "../platform/stamp.ts";
 import { errorMessage } from "../platform/text.ts";
 import type { LayerRule } from "./fields.ts";
@@ -51,7 +51,7 @@ export class SettingsStore {
     if (fault) throw new Error(`${file}: ${fault}. Mend it first; it was not changed.`);
     const edits = modify(text, [section, key], value, { formattingOptions: { insertSpaces: true, tabSize: 2 } });
     await mkdir(dirname(file), { recursive: true });
-    await writeFileAtomic(file, applyEdits(text, edits) + (text ? "" : "\n"));
+    await replaceFile(file, applyEdits(text, edits) + (text ? "" : "\n"));
   }
 }
 

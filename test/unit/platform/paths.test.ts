@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { symlinkSync } from "node:fs";
 import { join, posix, win32 } from "node:path";
-import { canonicalPath, deepestHolder, displayPath, isWithin } from "../../../src/platform/paths.ts";
+import { canonicalPath, deepestHolder, displayPath, isWithin, keepMappedDrive } from "../../../src/platform/paths.ts";
 import { standaloneRoot, windowRoot } from "../../../src/platform/roots.ts";
 import { secretMatcher } from "../../../src/platform/secrets.ts";
 import { looksSecret } from "../../../src/protocol/withhold.ts";
@@ -26,6 +26,32 @@ suite("paths", () => {
     const folder = scratchFolder({ "real/app/a.ts": "" });
     symlinkSync(join(folder, "real"), join(folder, "link"), "junction");
     assert.equal(canonicalPath(join(folder, "link/app/new/b.ts")), join(folder, "real/app/new/b.ts"));
+  });
+
+  test("a link to nothing is the place where a write through it would land, and a loop is itself", () => {
+    const folder = scratchFolder({ "real/app/a.ts": "" });
+    symlinkSync(join(folder, "real/app"), join(folder, "app"), "junction");
+    symlinkSync("../out", join(folder, "app/dangling"));
+    symlinkSync("loop", join(folder, "loop"));
+    assert.equal(canonicalPath(join(folder, "app/dangling/b.ts")), join(folder, "real/out/b.ts"));
+    assert.equal(canonicalPath(join(folder, "loop/b.ts")), join(folder, "loop/b.ts"));
+  });
+
+  test("a path that no disk could hold is returned as it is", () => {
+    const folder = scratchFolder({ file: "" });
+    for (const rest of [`${"a/".repeat(100_000)}a`, "a\0b", "file/a", "x".repeat(5000)])
+      assert.equal(canonicalPath(join(folder, rest)), join(folder, rest));
+  });
+
+  test("on Windows, a share holds only its own files, and a mapped drive keeps its letter", () => {
+    assert.ok(isWithin("\\\\host\\share\\", "\\\\HOST\\share\\a", win32));
+    for (const other of ["\\\\host\\share2\\a", "\\\\host2\\share\\a", "C:\\host\\share\\a"])
+      assert.ok(!isWithin("\\\\host\\share\\", other, win32));
+    const kept = (given: string, real: string) => keepMappedDrive(given, real, () => "\\\\host\\share\\me");
+    assert.equal(kept("z:\\app", "\\\\host\\share\\me\\App"), "Z:\\App");
+    assert.equal(kept("z:\\", "\\\\host\\share\\me"), "Z:\\");
+    assert.equal(kept("z:\\link", "\\\\host\\share\\other"), "\\\\host\\share\\other");
+    assert.equal(kept("s:\\app", "C:\\substituted\\app"), "C:\\substituted\\app");
   });
 
   test("a session's root is its linked worktree, but never a submodule", () => {

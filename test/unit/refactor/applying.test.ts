@@ -172,16 +172,16 @@ suite("writing several files", () => {
     fc.assert(property, { seed: 1 });
   });
 
-  test("one file that is not as expected, or one write that fails, leaves them all untouched", () => {
+  test("one file that is not as expected, or one write that fails, leaves them all untouched", async () => {
     const root = scratchFolder({ a: "a", file: "" });
     const write = (name: string, before: string | null) => ({
       path: join(root, name),
       bytes: Buffer.from("new"),
       expected: before && contentHash(before),
     });
-    assert.throws(() => writeAll([write("b", null), write("a", "other")]), ChangedOnDisk);
-    assert.throws(
-      () => writeAll([write("a", "a"), write("deep/er/c", null), write("file/d", null)]),
+    await assert.rejects(writeAll([write("b", null), write("a", "other")]), ChangedOnDisk);
+    await assert.rejects(
+      writeAll([write("a", "a"), write("deep/er/c", null), write("file/d", null)]),
       /No file was changed/,
     );
     assert.equal(readFileSync(join(root, "a"), "utf8"), "a");

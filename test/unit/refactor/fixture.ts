@@ -39,7 +39,7 @@ export async function keeps(operation: Operation, fixture: string, ...texts: (st
   const [before, plan] = await Promise.all([outputOf(project), project.plan()]);
   assert.notEqual(before, "", "The fixture prints nothing.");
   assert.ok(plan.length > 0, "Nothing changed.");
-  writeAll(plan);
+  await writeAll(plan);
   const result = plan.map(({ path, after }) => `//- ${path.slice(project.root.length + 1)}\n${after ?? ""}`).join("");
   assert.equal(await outputOf(project).catch(String), before, result);
   if (project.main.endsWith(".ts")) assert.deepEqual(typeErrors(project.root), [], result);

@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import type TypeScript from "typescript-api";
-import writeFileAtomic from "write-file-atomic";
+import { replaceFileSync } from "../../../platform/atomic-file.ts";
 import type { Finding } from "../../../protocol/findings.ts";
 import { type Compilation, type CompileRequest, compilerFinding, runStages } from "./compilation.ts";
 
@@ -33,7 +33,7 @@ export function compileWithClassicApi({ packageFolder, config, buildInfo }: Comp
     declarations: () => (options.declaration || options.composite ? program.getDeclarationDiagnostics() : []),
   });
   program.emit(undefined, (file, text) => {
-    if (resolve(file) === buildInfo) writeFileAtomic.sync(buildInfo, text, { fsync: false });
+    if (resolve(file) === buildInfo) replaceFileSync(buildInfo, text);
   });
 
   const toFinding = (diagnostic: TypeScript.Diagnostic): Finding => {
