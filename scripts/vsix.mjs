@@ -10,9 +10,8 @@ export async function writeVsix() {
   const files = await listFiles({ cwd: ROOT, packageManager: PackageManager.None });
   await Promise.all(files.map((file) => cp(join(ROOT, file), join(STAGE, file))));
 
-  const { devDependencies, peerDependencies, peerDependenciesMeta, scripts, ...manifest } = JSON.parse(
-    await readFile(join(ROOT, "package.json"), "utf8"),
-  );
+  const { bundleDependencies, devDependencies, peerDependencies, peerDependenciesMeta, scripts, ...manifest } =
+    JSON.parse(await readFile(join(ROOT, "package.json"), "utf8"));
   const { version } = manifest;
   const [{ name }] = manifest.contributes.typescriptServerPlugins;
   const plugin = join(STAGE, "node_modules", name);

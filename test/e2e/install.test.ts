@@ -44,7 +44,7 @@ async function gitServer() {
   });
   await once(server.listen(0, "127.0.0.1").unref(), "listening");
   const url = `git://127.0.0.1:${server.address().port}/owner/pi-hub`;
-  return { forPi: `git:${url}`, remove: () => rmSync(base, { recursive: true }) };
+  return { forPi: `git:${url}`, forNpm: url, remove: () => rmSync(base, { recursive: true }) };
 }
 
 suite("installing", function () {
@@ -53,16 +53,12 @@ suite("installing", function () {
   test("the VSIX is under 6 MB", () => assert.ok(statSync(VSIX).size < 6e6));
 
   for (const [kind, offer] of Object.entries({ "a tarball": tarball, "a git URL": gitServer })) {
-    test(`from ${kind}, as a Pi package${offer === tarball ? " and as a global command" : ""}`, async () => {
+    test(`from ${kind}, as a Pi package and as a global command`, async () => {
       const [home, prefix, source] = [scratchFolder(), scratchFolder(), await offer()];
       const model = await closing(ScriptedModel.serve(home));
       const env = { npm_config_prefer_offline: "true", npm_config_audit: "false", npm_config_update_notifier: "false" };
       await runPi({ cwd: home, home, args: [], env }, "install", source.forPi);
-      if (source.forNpm)
-        await execa("npm", ["install", "--global", "--prefix", prefix, source.forNpm], {
-          cwd: home,
-          env,
-        });
+      await execa("npm", ["install", "--global", "--prefix", prefix, source.forNpm], { cwd: home, env });
       source.remove();
 
       model.script({ tool: "source_query", args: { query: "findMe" } }, write("b.js", "debugger;"));
@@ -70,7 +66,6 @@ suite("installing", function () {
       assert.match(model.texts("tool").join(), /export function findMe[\s\S]*1 new problem:\nb\.js/);
       assert.equal(stderr, "");
 
-      if (!source.forNpm) return;
       const command = join(prefix, process.platform === "win32" ? "" : "bin", "pi-hub");
       const run = (...args) => execa(command, args, { cwd: project(), reject: false });
       assert.match((await run("query", "findMe")).stdout, /export function findMe/);
