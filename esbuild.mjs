@@ -4,37 +4,35 @@ import { cp, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { join, relative } from "node:path";
 import { build } from "esbuild";
-import * as checks from "./scripts/build/checks.mjs";
+import { ASSETS } from "./scripts/build/assets.mjs";
+import { buildCached, CACHED_BUNDLE } from "./scripts/build/cached.mjs";
 import { writeLicenses } from "./scripts/build/licenses.mjs";
 import { NODE_BUNDLE } from "./scripts/build/node-bundle.mjs";
 import { buildPiHalf } from "./scripts/build/pi.mjs";
-import * as refactor from "./scripts/build/refactor.mjs";
-import * as source from "./scripts/build/source.mjs";
 import { ROOT } from "./scripts/toolbox.mjs";
 
 const dist = join(ROOT, "dist");
 const require = createRequire(import.meta.url);
 
 const scripts = {
-  commands: "src/cli/main.ts",
-  hub: "src/hub/main.ts",
   "language-client": "src/vscode/checks/language-client.ts",
-  "mcp-sdk": "src/mcp/sdk-bundle.ts",
+  "node-tools": "src/checks/checkers/node/main.ts",
+  "refactor-child": "src/refactor/syntax/main.ts",
+  "shell-parser": "src/checks/shell/main.ts",
+  "source-worker": "src/source/parse/worker.ts",
   "tsserver-plugin": "src/vscode/checks/tsserver-plugin.ts",
+  "type-check": "src/checks/checkers/tsc/main.ts",
   uninstall: "src/vscode/registration/uninstall.ts",
-  ...source.entryPoints,
-  ...checks.entryPoints,
-  ...refactor.entryPoints,
-};
-const assets = {
-  ...source.assets,
-  ...checks.assets,
 };
 
+// The code cache of earlier builds. One that still runs may be writing to it.
+await rm(join(ROOT, "node_modules", ".cache", "pi-hub"), { recursive: true, force: true }).catch(() => {});
 await rm(dist, { recursive: true, force: true });
 await mkdir(dist);
 await Promise.all([
   build({ ...NODE_BUNDLE, entryPoints: scripts }),
+  buildCached({ hub: "src/hub/main.ts", "source-child": "src/source/child.ts" }),
+  build({ ...CACHED_BUNDLE, entryPoints: { cli: "src/cli/main.ts", "mcp-sdk": "src/mcp/sdk-bundle.ts" } }),
   build({ ...NODE_BUNDLE, entryPoints: { cli: "src/cli/launch.ts" }, banner: { js: "#!/usr/bin/env node" } }),
   build({
     ...NODE_BUNDLE,
@@ -54,7 +52,7 @@ await Promise.all([
   buildPiHalf(dist),
   writeSettingsSchema(),
   writeLicenses(dist),
-  ...Object.entries(assets).map(([to, from]) => cp(require.resolve(from), join(dist, to))),
+  ...Object.entries(ASSETS).map(([to, from]) => cp(require.resolve(from), join(dist, to))),
 ]);
 await writeBuildStamp();
 

@@ -3,7 +3,7 @@
 // The entry is TypeScript by name because Pi imports an ES module natively, which would load a second copy of Pi.
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { build } from "esbuild";
+import { buildCached } from "./cached.mjs";
 import { NODE_BUNDLE } from "./node-bundle.mjs";
 
 const SUPPLIED = ["@earendil-works/pi-coding-agent", "@earendil-works/pi-tui", "typebox", "typebox/value"];
@@ -14,20 +14,21 @@ ${SUPPLIED.map((name, index) => `import * as supplied${index} from "${name}";`).
 const supplied = { ${SUPPLIED.map((name, index) => `"${name}": supplied${index}`).join(", ")} };
 const load = createRequire(import.meta.url);
 // So that /reload after an update runs the new code.
-delete load.cache[load.resolve("./pi-half.cjs")];
+for (const file of ["./pi-half.cjs", "./pi-half.code.cjs"]) delete load.cache[load.resolve(file)];
 export default load("./pi-half.cjs")((name) => supplied[name] ?? load(name)).default;
 `;
 
 export async function buildPiHalf(dist) {
   const { typebox: _, ...alias } = NODE_BUNDLE.alias;
-  await build({
-    ...NODE_BUNDLE,
-    entryPoints: { "pi-half": "src/pi/extension.ts" },
-    external: [...NODE_BUNDLE.external, ...SUPPLIED],
-    alias,
-    // The brackets make V8 compile the function at once, in place of scanning it first and compiling it later.
-    banner: { js: 'module.exports=(function(require){"use strict";const module={};' },
-    footer: { js: "return module.exports});" },
-  });
+  await buildCached(
+    { "pi-half": "src/pi/extension.ts" },
+    {
+      external: [...NODE_BUNDLE.external, ...SUPPLIED],
+      alias,
+      // The brackets make V8 compile the function at once, in place of scanning it first and compiling it later.
+      banner: { js: 'module.exports=(function(require){"use strict";const module={};' },
+      footer: { js: "return module.exports});" },
+    },
+  );
   await writeFile(join(dist, "pi.ts"), ENTRY);
 }

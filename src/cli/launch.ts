@@ -1,10 +1,11 @@
 // The entry of dist/cli.cjs. It is kept apart from the commands, so that V8's work on those can be cached.
-import module from "node:module";
 import { join } from "node:path";
-import { distFile, INSTALL_DIR } from "../install.ts";
+import { loadCached } from "../platform/code-cache.ts";
 
-const { enableCompileCache } = module as { enableCompileCache?(folder: string): void };
+/** Each runs different code, and is started often enough to be worth a cache of its own. */
+const FREQUENT = ["check", "index", "mcp", "query"];
 
-// Beside the code, the cache is as trusted as the code is, and goes when it goes. Node 20 has none.
-enableCompileCache?.(join(INSTALL_DIR, "node_modules", ".cache", "pi-hub"));
-module.createRequire(import.meta.url)(distFile("commands.cjs"));
+loadCached(
+  join(import.meta.dirname, "cli.code.cjs"),
+  FREQUENT.find((name) => name === process.argv[2]),
+);

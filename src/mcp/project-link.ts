@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { HubClient, type HubClientOptions } from "../protocol/client.ts";
 import type { Reference } from "../protocol/ide.ts";
 import type { HubApi } from "../protocol/methods.ts";
+import { launchHubChild } from "../protocol/own-hub.ts";
 import type { Caller } from "../protocol/rpc.ts";
 import { GUEST_PARAM } from "../protocol/session-methods.ts";
 
@@ -20,11 +21,16 @@ export class ProjectLink {
   readonly #folder: string;
   readonly #client: HubClient;
   #told: Reference | undefined;
+  #onLaunch: (() => void) | undefined;
 
   constructor(options: Pick<HubClientOptions, "cwd" | "trusted" | "launchHub">) {
     this.#folder = options.cwd;
     this.#client = new HubClient({
       ...options,
+      launchHub: (hub) => {
+        this.#onLaunch?.();
+        return (options.launchHub ?? launchHubChild)(hub);
+      },
       mode: "mcp",
       session: { id: randomUUID(), name: "MCP" },
       subscriptions: ["selection"],
@@ -35,6 +41,14 @@ export class ProjectLink {
         if (event.type === "selection") this.#told = event;
       },
       onNotice: (message) => console.error(`pi-hub mcp: ${message}`),
+    });
+  }
+
+  /** Resolves as soon as another process is getting the index ready. The first call reports whatever prevents that. */
+  async warmUp(): Promise<void> {
+    await new Promise<unknown>((resolve) => {
+      this.#onLaunch = () => setImmediate(resolve);
+      this.#client.call("source/start", {}).then(resolve, resolve);
     });
   }
 

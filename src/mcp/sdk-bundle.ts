@@ -1,13 +1,11 @@
-// The entry of dist/mcp-sdk.cjs. The SDK is a bundle of its own, so that no other command pays for loading it.
+// The entry of dist/mcp-sdk.code.cjs. The SDK is a bundle of its own, so that no other command pays for loading it.
 export {
   CLIENT_INFO_META_KEY,
   createMcpHandler,
   isLegacyRequest,
-  localhostAllowedHostnames,
   ProtocolError,
   ProtocolErrorCode,
   Server,
-  validateHostHeader,
   WebStandardStreamableHTTPServerTransport,
 } from "@modelcontextprotocol/server";
 export { serveStdio } from "@modelcontextprotocol/server/stdio";

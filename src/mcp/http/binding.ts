@@ -1,18 +1,12 @@
-import { isUtf8 } from "node:buffer";
-import { realpath, stat } from "node:fs/promises";
-import { isAbsolute } from "node:path";
-import { fileURLToPath } from "node:url";
 import { stateKey } from "../../platform/state.ts";
-import { ellipsize } from "../../platform/text.ts";
 import { refusal } from "../../protocol/refusal.ts";
 import type { Settings } from "../../settings/schema.ts";
 import { failureAnswer, type ToolAnswer } from "../../tools/tool.ts";
 import type { ProjectAccess } from "../project-link.ts";
 import type { Binding } from "../tools.ts";
+import { PROJECT_HEADERS, projectFolder } from "./project-name.ts";
 import type { Projects } from "./projects.ts";
 import type { Session, Sessions } from "./sessions.ts";
-
-export const PROJECT_HEADERS = ["x-pi-hub-project", "x-codelens-project"] as const;
 
 /** What all requests to one server share. */
 export interface Shared {
@@ -85,24 +79,4 @@ export class HttpBinding implements Binding {
   #folderOf(written: string): string | Promise<string> {
     return this.shared.projects.isLoaded(written) ? written : projectFolder(written);
   }
-}
-
-export function projectHeader(headers: Headers): string | undefined {
-  const value = PROJECT_HEADERS.map((name) => headers.get(name)).find(Boolean);
-  if (!value) return undefined;
-  // A header is bytes. Some clients send a path as UTF-8, and others as Latin-1.
-  const bytes = Buffer.from(value, "latin1");
-  return isUtf8(bytes) ? bytes.toString() : value;
-}
-
-/** The canonical folder that an absolute path or a file URL names. A slow disk holds up this request alone. */
-export async function projectFolder(written: unknown): Promise<string> {
-  const quoted = ellipsize(JSON.stringify(written), 500);
-  const path = typeof written === "string" && written.startsWith("file:///") ? fileURLToPath(written) : written;
-  if (typeof path !== "string" || !isAbsolute(path)) {
-    throw refusal("invalid_params", `A project is the absolute path of a folder, not ${quoted}.`);
-  }
-  const [folder, stats] = await Promise.all([realpath(path), stat(path)]).catch(() => []);
-  if (folder === undefined || !stats?.isDirectory()) throw refusal("not_found", `The project ${quoted} is no folder.`);
-  return folder;
 }

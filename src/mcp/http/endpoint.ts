@@ -5,8 +5,9 @@ import { errorMessage } from "../../platform/text.ts";
 import { sdk } from "../sdk.ts";
 import { serverFactory } from "../server.ts";
 import { PROJECT_TOOLS } from "../tools.ts";
-import { HttpBinding, PROJECT_HEADERS, projectFolder, projectHeader, type Shared } from "./binding.ts";
+import { HttpBinding, type Shared } from "./binding.ts";
 import { ClientInfo } from "./journal.ts";
+import { PROJECT_HEADERS, projectFolder, projectHeader } from "./project-name.ts";
 import { SESSION_TOOLS } from "./session-tools.ts";
 import type { Session } from "./sessions.ts";
 
@@ -70,7 +71,7 @@ export class Endpoint {
   }
 
   async #initialize(request: Request, message: Initialize): Promise<Response> {
-    const written = projectHeader(request.headers) ?? message.params.project ?? undefined;
+    const written = projectHeader((name) => request.headers.get(name)) ?? message.params.project ?? undefined;
     let project: string | undefined;
     try {
       project = written === undefined ? undefined : await projectFolder(written);
@@ -80,9 +81,7 @@ export class Endpoint {
     const response = await this.#handler.fetch(request, { parsedBody: message });
     if (!response.ok) return response;
     response.headers.set(SESSION_HEADER, await this.#shared.sessions.open(project, message.params.clientInfo));
-    // The first call reports whatever keeps the index from starting.
-    if (project)
-      this.#shared.projects.use(project, undefined, ({ hub }) => hub.call("source/start", {})).catch(() => {});
+    if (project) void this.#shared.projects.warmUp(project);
     return response;
   }
 
@@ -105,13 +104,17 @@ export class Endpoint {
   #serverFor(request: Request | undefined): Server {
     const session = request && this.#sessionOf.get(request);
     const keyOf = (id: RequestId | undefined): string => JSON.stringify([session?.id, id]);
+    const keys: string[] = [];
     const server = this.#create((context) => {
       if (session) {
-        const key = keyOf(context.mcpReq.id);
-        this.#running.set(key, server);
-        server.onclose = () => this.#running.get(key) === server && this.#running.delete(key);
+        keys.push(keyOf(context.mcpReq.id));
+        this.#running.set(keyOf(context.mcpReq.id), server);
+        // A batch has many calls on one server.
+        server.onclose = () => {
+          for (const key of keys) if (this.#running.get(key) === server) this.#running.delete(key);
+        };
       }
-      const header = request && projectHeader(request.headers);
+      const header = request && projectHeader((name) => request.headers.get(name));
       return new HttpBinding(this.#shared, session ?? { client: clientOf(context) }, header);
     });
     if (session) {

@@ -25,21 +25,29 @@ export class Projects {
   }
 
   /** `folder` is canonical. The project stays loaded while `work` runs. */
-  async use<T>(folder: string, guest: string | undefined, work: (project: ProjectAccess) => Promise<T>): Promise<T> {
+  use<T>(folder: string, guest: string | undefined, work: (project: ProjectAccess) => Promise<T>): Promise<T> {
+    return this.#holding(folder, (link) => work(link.access(guest)));
+  }
+
+  warmUp(folder: string): Promise<void> {
+    return this.#holding(folder, (link) => link.warmUp());
+  }
+
+  async dispose(): Promise<void> {
+    await Promise.all([...this.#loaded.keys()].map((folder) => this.#unload(folder)));
+  }
+
+  async #holding<T>(folder: string, work: (link: ProjectLink) => Promise<T>): Promise<T> {
     const loaded = this.#loaded.get(folder) ?? this.#load(folder);
     this.#loaded.delete(folder);
     this.#loaded.set(folder, loaded);
     clearTimeout(loaded.idle);
     loaded.calls++;
     try {
-      return await work(loaded.link.access(guest));
+      return await work(loaded.link);
     } finally {
       if (--loaded.calls === 0) this.#rest(folder, loaded);
     }
-  }
-
-  async dispose(): Promise<void> {
-    await Promise.all([...this.#loaded.keys()].map((folder) => this.#unload(folder)));
   }
 
   #load(folder: string): Loaded {

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer, type IncomingMessage } from "node:http";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { agentDir } from "../../platform/state.ts";
 import { errorMessage } from "../../platform/text.ts";
@@ -8,11 +8,13 @@ import type { Settings } from "../../settings/schema.ts";
 import { SettingsStore } from "../../settings/store.ts";
 import { sdk } from "../sdk.ts";
 import { Endpoint } from "./endpoint.ts";
+import { projectFolder, projectHeader } from "./project-name.ts";
 import { Projects } from "./projects.ts";
 import { Sessions } from "./sessions.ts";
 import { keptToken } from "./token.ts";
 
 const PATH = "/mcp";
+const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d{1,5})?$/i;
 
 export interface HttpOptions {
   /** The canonical folder that the server started in. */
@@ -36,9 +38,20 @@ export async function serveOverHttp({ folder, trusted, port }: HttpOptions): Pro
   const { token, file } = await keptToken();
   const sessions = new Sessions(settings);
   const projects = new Projects(settings, trusted ? folder : undefined);
-  const endpoint = new Endpoint({ sessions, projects, settings, defaultProject: folder });
-  const { toNodeHandler } = await sdk().loadNodeAdapter();
-  const answer = toNodeHandler(endpoint, { onerror: complain });
+  let endpoint: Endpoint | undefined;
+  let adapter: typeof import("@modelcontextprotocol/node") | undefined;
+  // The SDK is loaded for the first request, while the hub of that request's project starts.
+  const answer = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
+    const project = endpoint ? undefined : projectHeader((name) => request.headers[name]);
+    if (project)
+      await projectFolder(project).then(
+        (folder) => projects.warmUp(folder),
+        () => {},
+      );
+    endpoint ??= new Endpoint({ sessions, projects, settings, defaultProject: folder });
+    adapter ??= await sdk().loadNodeAdapter();
+    await adapter.toNodeHandler(endpoint, { onerror: complain })(request, response);
+  };
 
   const server = createServer((request, response) => {
     const refused = refusalOf(request, token);
@@ -59,7 +72,7 @@ export async function serveOverHttp({ folder, trusted, port }: HttpOptions): Pro
       server.close();
       server.closeAllConnections();
       sessions.dispose();
-      await endpoint.close();
+      await endpoint?.close();
       await projects.dispose();
     },
   };
@@ -69,8 +82,7 @@ function refusalOf(
   { headers, url = "" }: IncomingMessage,
   token: string,
 ): { status: number; message: string } | undefined {
-  const { validateHostHeader, localhostAllowedHostnames } = sdk();
-  if (!validateHostHeader(headers.host, localhostAllowedHostnames()).ok) {
+  if (!LOOPBACK_HOST.test(headers.host ?? "")) {
     return { status: 403, message: "The Host header must name this machine." };
   }
   // We serve no page, so any other origin is somebody else's, even one on this machine.

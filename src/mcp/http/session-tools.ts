@@ -7,8 +7,9 @@ import { SessionDescription } from "../../protocol/session-methods.ts";
 import { whenReady } from "../../tools/waiting.ts";
 import type { ProjectAccess } from "../project-link.ts";
 import type { McpTool } from "../tools.ts";
-import { type HttpBinding, PROJECT_HEADERS } from "./binding.ts";
+import type { HttpBinding } from "./binding.ts";
 import { ClientInfo } from "./journal.ts";
+import { PROJECT_HEADERS } from "./project-name.ts";
 
 const RETRY_AFTER_MS = 5000;
 const Scope = Type.Enum(["session", "request"]);

@@ -1,5 +1,4 @@
 import { chmod, readFile } from "node:fs/promises";
-import { lock } from "proper-lockfile";
 import { makePrivateFolder, OWNER_ONLY_FILE, statePath, writePrivateFile } from "../../platform/state.ts";
 import { decodeText } from "../../platform/text.ts";
 import { newToken } from "../../platform/tokens.ts";
@@ -21,6 +20,7 @@ export async function keptToken(): Promise<{ token: string; file: string }> {
 
 /** Two servers that start together must agree. */
 async function create(file: string, read: () => Promise<string | undefined>): Promise<string> {
+  const { lock } = await import("proper-lockfile");
   const release = await lock(file, { realpath: false, retries: { retries: 30, minTimeout: 20, maxTimeout: 500 } });
   try {
     const token = (await read()) ?? newToken();
