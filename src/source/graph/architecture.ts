@@ -1,4 +1,5 @@
 import { groupBy } from "../../platform/collections.ts";
+import { forEachPaced } from "../../platform/pace.ts";
 import { plural } from "../../platform/text.ts";
 import { listed, placeLabel } from "../answers/page.ts";
 import type { Request } from "../answers/request.ts";
@@ -6,7 +7,6 @@ import { lineCount, qualifiedName } from "../outline.ts";
 import type { Report } from "./api.ts";
 import { cyclesOf, type Graph, loopIn } from "./cycles.ts";
 import { Modules } from "./modules.ts";
-import { forEachPaced } from "./pace.ts";
 
 const MAX_RANKED = 50;
 const LONG_FUNCTION_LINES = 80;

@@ -1,5 +1,6 @@
 // Navigation without types. Imports and scopes narrow a name down, but two things of one name can still be confused.
 import { basename } from "node:path";
+import { forEachPaced } from "../../platform/pace.ts";
 import type { Relation } from "../../protocol/navigation-methods.ts";
 import { listed } from "../answers/page.ts";
 import type { IndexedFile } from "../indexed-file.ts";
@@ -10,7 +11,6 @@ import { areKin, isScript, preambleStart } from "./code-text.ts";
 import { stemOf } from "./entry-points.ts";
 import type { FoundSymbol } from "./find-symbol.ts";
 import { holdsLine, type NamedFile, type Position } from "./named-file.ts";
-import { forEachPaced } from "./pace.ts";
 import { mayMention, type Reading } from "./reading.ts";
 
 export interface Spot extends Position {

@@ -1,5 +1,6 @@
 // A symbol is suspected when no indexed file has its name, be it in code, a string or a comment, outside itself.
 import { groupBy, remembered } from "../../platform/collections.ts";
+import { forEachPaced } from "../../platform/pace.ts";
 import { plural } from "../../platform/text.ts";
 import { placeLabel } from "../answers/page.ts";
 import type { Request } from "../answers/request.ts";
@@ -15,7 +16,6 @@ import { areKin, isCode, isScript, preambleStart } from "./code-text.ts";
 import { publicScripts } from "./entry-points.ts";
 import { isTest, isVendored } from "./file-roles.ts";
 import { keyOf, scanNames } from "./name-counts.ts";
-import { forEachPaced } from "./pace.ts";
 import { readNamed } from "./reading.ts";
 import { unusedFiles } from "./unused-files.ts";
 

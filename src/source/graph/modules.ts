@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { groupBy, remembered } from "../../platform/collections.ts";
+import { forEachPaced } from "../../platform/pace.ts";
 import type { Request } from "../answers/request.ts";
 import { isAtOrBelow } from "../discover/globs.ts";
 import type { IndexedFile } from "../indexed-file.ts";
@@ -7,7 +8,6 @@ import type { ModuleGraph } from "./api.ts";
 import { isCode } from "./code-text.ts";
 import { cyclesOf, type Graph, layersOf } from "./cycles.ts";
 import { isTest, isVendored } from "./file-roles.ts";
-import { forEachPaced } from "./pace.ts";
 
 export interface Import {
   from: string;

@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import { groupBy } from "../../platform/collections.ts";
+import { forEachPaced } from "../../platform/pace.ts";
 import type { Request } from "../answers/request.ts";
 import type { IndexedFile } from "../indexed-file.ts";
 import { isScript, offsetsOf } from "./code-text.ts";
 import { stemOf } from "./entry-points.ts";
 import { isFolderEntry } from "./file-roles.ts";
-import { forEachPaced } from "./pace.ts";
 import { mayMention, Reading } from "./reading.ts";
 
 const RUNS_ITSELF = /^#!|\b__name__\s*==/;

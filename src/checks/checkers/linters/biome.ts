@@ -11,7 +11,7 @@ export const biome: Linter = {
   program: { npm: "@biomejs/biome" },
   input: "file",
   args: ({ paths }) => ["lint", "--reporter=github", "--colors=off", ...paths],
-  countsBom: true,
+  bomColumns: 1,
   problemExitCodes: [1],
   parse({ stdout, stderr }) {
     if (stderr.includes("No files were processed")) return { problems: [], ignored: true };

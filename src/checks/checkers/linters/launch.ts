@@ -13,7 +13,11 @@ const SCRIPTS_FOLDER = process.platform === "win32" ? "Scripts" : "bin";
 const PYTHON_ENV = { PYTHONDONTWRITEBYTECODE: "1", PYTHONIOENCODING: "utf-8" };
 
 /** How to start the project's copy of a linter for `path`, else the machine's. */
-export function findLaunch({ name, program }: Linter, path: string, context: ToolContext): Launch | undefined {
+export function findLaunch(
+  { name, program }: Pick<Linter, "name" | "program">,
+  path: string,
+  context: ToolContext,
+): Launch | undefined {
   const above = context.configs.foldersAbove(path);
   const machine = searchFolders(context.settings.current.checks.extraPath);
   const inFolders = (command: string, folders: string[], env = {}, args: string[] = []): Launch | undefined => {

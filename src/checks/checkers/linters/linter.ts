@@ -2,6 +2,7 @@ import type { Static, TSchema } from "typebox";
 import { Check } from "typebox/value";
 import { splitLines } from "../../../platform/text.ts";
 import type { Finding } from "../../../protocol/findings.ts";
+import type { CheckerResult } from "../checker.ts";
 import type { ConfigRule } from "../config-search.ts";
 import type { Output } from "../run-command.ts";
 
@@ -21,12 +22,16 @@ export interface Linter {
   env?(run: Run): NodeJS.ProcessEnv;
   /** The exit codes, apart from 0, that mean "problems found". */
   problemExitCodes: number[];
-  /** It takes a byte order mark for the first column. */
-  countsBom?: boolean;
+  /** How many columns of the first line it counts for a byte order mark. */
+  bomColumns?: number;
+  /** A comment that turns it off for the whole file. */
+  optOut?: RegExp;
   /** What the tool says when a part of it is not installed. */
   missing?: RegExp;
   /** Throws if the output is not the tool's report. */
-  parse(output: Output): Report;
+  parse(output: Output, input: string): Report;
+  /** For a tool that may skip a file and not say so: which of the files that seem clean it did not look at. */
+  passedOver?(inquiry: Inquiry): Promise<string[]>;
 }
 
 export interface Run {
@@ -34,6 +39,17 @@ export interface Run {
   paths: [string, ...string[]];
   /** A folder outside the project. */
   cache: string;
+  cwd: string;
+  configHolds(pattern: RegExp): boolean;
+}
+
+/** A run that has ended, with only the `paths` that had no findings, and the means to ask further. */
+export interface Inquiry extends Run {
+  output: Output;
+  /** Runs the linter again. */
+  lint(args: string[], input?: string): Promise<Pick<CheckerResult, "findings" | "incomplete">>;
+  /** Runs another of the machine's programs, in the same folder and environment. */
+  run(program: string, args: string[]): Promise<Output>;
 }
 
 export interface Report {
@@ -41,6 +57,8 @@ export interface Report {
   /** The tool's configuration told it to pass over the input. */
   ignored?: boolean;
   incomplete?: string;
+  /** A file that cannot be linted together with the others. */
+  needsOwnRun?: string;
 }
 
 /** A finding as the tool gives it. Its column counts from 1, in `unit`s. */

@@ -19,7 +19,7 @@ export const shellcheck: Linter = {
   // Stdin has no name, so the config and sourced files are found from the working directory, and the dialect is given.
   runsBesideFile: true,
   args({ paths: [path] }) {
-    const dialect = /\.(bash|dash|ksh|bats)$/.exec(path)?.[1];
+    const dialect = /\.(bash|dash|ksh|bats)$/.exec(path.toLowerCase())?.[1];
     return ["--format=json1", ...(dialect ? [`--shell=${dialect}`] : []), "-"];
   },
   problemExitCodes: [1],

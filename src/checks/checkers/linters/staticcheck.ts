@@ -1,4 +1,6 @@
+import { basename } from "node:path";
 import { type Static, Type } from "typebox";
+import { failure } from "../run-command.ts";
 import { type Linter, outputLines, type Problem, parseJson } from "./linter.ts";
 
 const Diagnostic = Type.Object({
@@ -6,6 +8,10 @@ const Diagnostic = Type.Object({
   message: Type.String(),
   location: Type.Object({ file: Type.String(), line: Type.Integer(), column: Type.Integer() }),
 });
+
+const BUILT_FILES = ["GoFiles", "CgoFiles", "TestGoFiles", "XTestGoFiles"]
+  .map((list) => `{{range .${list}}}{{println .}}{{end}}`)
+  .join("");
 
 export const staticcheck: Linter = {
   name: "staticcheck",
@@ -17,11 +23,20 @@ export const staticcheck: Linter = {
   args: () => ["-f", "json", "."],
   env: ({ cache }) => ({ STATICCHECK_CACHE: cache, GOPROXY: "off" }),
   problemExitCodes: [1],
+  bomColumns: 3,
   parse({ stdout, stderr }) {
-    if (stderr.includes("matched no packages")) return { problems: [], ignored: true };
+    if (stderr.includes("matched no packages") || stdout.includes('"message":"build constraints exclude all'))
+      return { problems: [], ignored: true };
     const problems = outputLines(stdout).flatMap((line) => toProblems(parseJson(Diagnostic, line)));
     const stopped = problems.some(({ code }) => code === "compile");
     return { problems, incomplete: stopped ? "staticcheck lints only a package that compiles" : undefined };
+  },
+  // A file for another system, or behind a build tag, is no part of the package here.
+  async passedOver({ paths, run }) {
+    const listed = await run("go", ["list", "-e", "-f", BUILT_FILES, "."]);
+    if (listed.exitCode !== 0) throw failure(listed, "go list failed");
+    const built = new Set(outputLines(listed.stdout));
+    return paths.filter((path) => !built.has(basename(path)));
   },
 };
 

@@ -1,8 +1,11 @@
 import { biome } from "./biome.ts";
 import { clippy } from "./clippy.ts";
+import { flake8 } from "./flake8.ts";
 import type { Linter } from "./linter.ts";
-import { flake8, mypy, pylint, ruff } from "./python.ts";
+import { mypy } from "./mypy.ts";
+import { pylint } from "./pylint.ts";
 import { rubocop } from "./rubocop.ts";
+import { ruff } from "./ruff.ts";
 import { shellcheck } from "./shellcheck.ts";
 import { staticcheck } from "./staticcheck.ts";
 import { stylelint } from "./stylelint.ts";

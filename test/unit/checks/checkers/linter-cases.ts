@@ -52,13 +52,14 @@ export const LINTER_CASES: Record<string, LinterCase> = {
   },
   pylint: {
     needs: ["pylint"],
-    files: { ".pylintrc": "[MAIN]\ndisable=C,W\n" },
+    files: { ".pylintrc": "[MAIN]\ndisable=C,W\nignore-paths=^out/\nfail-under=11\ninit-hook=print(1)\n" },
     file: PYTHON,
     texts: {
       clean: ["x = 1\n"],
       problems: [UNDEFINED_NAME, "1:13 undefined-variable"],
-      broken: ["x = )\n", "1:5 syntax-error"],
+      broken: ['"éé"; x = )\n', "1:11 syntax-error"],
     },
+    ignored: "out/b.py",
   },
   mypy: {
     needs: ["mypy"],

@@ -19,16 +19,22 @@ suite("recorded linter output", () => {
       readFileSync(join(INSTALL_DIR, "test/fixtures/linters", `${linter.name}.json`), "utf8"),
     );
     const { texts, ignored } = LINTER_CASES[linter.name];
-    const findingsOf = (output, text) => {
+    const findingsOf = async (output, text) => {
       const problems = readReport(linter, output).problems.map((problem) => ({ ...problem, path: undefined }));
-      return toFindings(problems, linter, [{ path: import.meta.filename, text }], INSTALL_DIR);
+      return toFindings(
+        problems,
+        linter,
+        [{ path: import.meta.filename, text }],
+        INSTALL_DIR,
+        new AbortController().signal,
+      );
     };
 
-    test(`${linter.name} is read as it was printed, with either line ending`, () => {
+    test(`${linter.name} is read as it was printed, with either line ending`, async () => {
       for (const [kind, [text, ...expected]] of Object.entries(texts))
         for (const ending of ["\n", "\r\n"]) {
           const output = { ...recorded[kind], stdout: recorded[kind].stdout.replaceAll("\n", ending) };
-          const found = findingsOf(output, text).map(({ line, column, code }) => `${line}:${column} ${code}`);
+          const found = (await findingsOf(output, text)).map(({ line, column, code }) => `${line}:${column} ${code}`);
           assert.deepEqual([...new Set(found)], expected);
           assert.ok(!readReport(linter, output).ignored);
         }
@@ -44,18 +50,18 @@ suite("recorded linter output", () => {
       );
     });
 
-    test(`${linter.name} is never clean when a failing run's output is damaged`, () => {
+    test(`${linter.name} is never clean when a failing run's output is damaged`, async () => {
       const stream = linter.name === "stylelint" ? "stderr" : "stdout";
       const whole = recorded.broken[stream];
-      fc.assert(
-        fc.property(fc.nat(whole.length), fc.nat(whole.length), fc.string(), (start, length, inserted) => {
+      await fc.assert(
+        fc.asyncProperty(fc.nat(whole.length), fc.nat(whole.length), fc.string(), async (start, length, inserted) => {
           const output = {
             ...recorded.broken,
             [stream]: whole.slice(0, start) + inserted + whole.slice(start + length),
           };
           let findings: Finding[];
           try {
-            findings = findingsOf(output, texts.broken[0]);
+            findings = await findingsOf(output, texts.broken[0]);
           } catch (error) {
             assert.match(String(error), CLEAR_ERROR);
             return;

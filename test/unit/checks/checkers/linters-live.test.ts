@@ -1,7 +1,33 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { hasTools } from "../../../support/project-tools.ts";
 import { LINTER_CASES } from "./linter-cases.ts";
 import { disposeProjects, openProject } from "./support.ts";
+
+const { clippy, staticcheck } = LINTER_CASES;
+
+/** Files that a linter skips without a word, beside one that it finds clean. The first of them is the clean one. */
+const QUIETLY_SKIPPED: Record<string, [config: Record<string, string>, sources: Record<string, string>]> = {
+  ruff: [
+    { "ruff.toml": 'lint.exclude = ["out/*"]\n' },
+    { "a.py": "", "out/a.py": "missing\n", "b.py": "# ruff: noqa\nmissing\n" },
+  ],
+  flake8: [{ ".flake8": "" }, { "a.py": "# flake8: noqa: F821\nmissing\n", "b.py": "# flake8: noqa\nmissing\n" }],
+  pylint: [{ pylintrc: "[MAIN]\ndisable=C\n" }, { "a.py": "x = 1\n", "b.py": "# pylint: skip-file\nmissing\n" }],
+  mypy: [
+    { "mypy.ini": "[mypy]\n[mypy-b]\nignore_errors = true\n" },
+    { "a.py": "", "b.py": "missing\n", "c.py": "# mypy: ignore-errors\nmissing\n" },
+  ],
+  clippy: [
+    { ...clippy.files, "a ü/src/lib.rs": "pub mod used;\n#[cfg(any())]\nmod off;\n" },
+    { "a ü/src/used.rs": "", "a ü/src/off.rs": "(", "a ü/src/stray/used.rs": "(" },
+  ],
+  staticcheck: [
+    staticcheck.files,
+    { "p/a.go": "package p\n", "p/b.go": "//go:build never\n\npackage p\n", "q/a_plan9.go": "package q\n" },
+  ],
+};
 
 suite("the real linters", () => {
   teardown(disposeProjects);
@@ -26,6 +52,42 @@ suite("the real linters", () => {
     });
   }
 
+  for (const [name, [config, sources]] of Object.entries(QUIETLY_SKIPPED)) {
+    if (!hasTools(...LINTER_CASES[name].needs)) continue;
+    test(`a file that ${name} skips without a word is not clean`, async () => {
+      const project = openProject({ ...config, ...sources });
+      const [, ...skipped] = Object.keys(sources);
+      assert.deepEqual(
+        (await project.reportAll(name, sources)).sort(),
+        skipped.map((file) => `${file} ignored`).sort(),
+      );
+    });
+  }
+
+  test("Stylelint's own fixing hides no problem, and changes no file", async () => {
+    const config = '{ "fix": true, "rules": { "color-hex-length": "short" } }';
+    const text = "a { color: #fff }\r\nb { color: #ffffff }\r\n";
+    const project = openProject({ ".stylelintrc": config, "a.css": text }, LINTER_CASES.stylelint.packages);
+    assert.deepEqual(await project.report("stylelint", "a.css"), ["a.css:2:1 fix"]);
+    assert.deepEqual(await project.report("stylelint", "a.css", "a { color: #fff }\r\n"), []);
+    assert.equal(readFileSync(join(project.root, "a.css"), "utf8"), text);
+  });
+
+  if (hasTools("mypy"))
+    test("Mypy checks two files that have one module name", async () => {
+      const sources = { "p/conftest.py": "missing\n", "q/conftest.py": "\nmissing\n" };
+      assert.deepEqual(await openProject({ "mypy.ini": "[mypy]\n", ...sources }).reportAll("mypy", sources), [
+        "p/conftest.py:1:1 name-defined",
+        "q/conftest.py:2:1 name-defined",
+      ]);
+    });
+
+  if (hasTools("cargo", "cargo-clippy"))
+    test("an error in a macro of the standard library is reported where the macro is used", async () => {
+      const project = openProject({ ...clippy.files, [clippy.file]: "pub const A: u8 = vec![1];\n" });
+      assert.deepEqual(await project.report("clippy", clippy.file), [`${clippy.file}:1:19 E0308`]);
+    });
+
   if (hasTools("cargo", "cargo-clippy"))
     test("Clippy names a missing lock file and does not write one", async () => {
       const manifest = LINTER_CASES.clippy.files["a ü/Cargo.toml"];
@@ -49,6 +111,9 @@ suite("the real linters", () => {
     const { packages, files } = LINTER_CASES.biome;
     const project = openProject({ ...files, "a.js": "\uFEFFf(); debugger;\n" }, packages);
     assert.deepEqual(await project.report("biome", "a.js"), ["a.js:1:6 lint/suspicious/noDebugger"]);
+    if (!hasTools(...staticcheck.needs)) return;
+    const go = openProject({ ...staticcheck.files, "a.go": "\uFEFFpackage p; func F(a int) bool { return a == a }\n" });
+    assert.deepEqual(await go.report("staticcheck", "a.go"), ["a.go:1:40 SA4000"]);
   });
 
   if (hasTools("flake8", "ruff"))

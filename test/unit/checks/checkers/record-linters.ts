@@ -19,10 +19,10 @@ suite("recording", () => {
       const recorded = {};
       const { parse } = linter;
       for (const [kind, name, text] of runs) {
-        linter.parse = (output) => {
+        linter.parse = (output, input) => {
           const stderr = output.stderr.replace(/^flake8\S* +MainProcess(?!.*(excluded|a total of)).*\n?/gm, "");
-          recorded[kind] = { ...output, stderr };
-          return parse(output);
+          recorded[kind] ??= { ...output, stderr };
+          return parse(output, input);
         };
         project.write({ [name]: text });
         await project.check(linter.name, name);

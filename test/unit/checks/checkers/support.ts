@@ -47,6 +47,11 @@ export function openProject(files: Record<string, string>, packages: Record<stri
     summarize,
     /** The result as lines like `src/a.ts:1:5 code` and `src/b.ts ignored`. */
     report: async (tool: string, file: string, text?: string) => summarize(await check(tool, file, text)),
+    /** The same for one check of several files. */
+    async reportAll(tool: string, texts: Record<string, string>) {
+      const files = Object.entries(texts).map(([file, text]) => ({ path: join(root, file), text }));
+      return summarize(await checker(tool, Object.keys(texts)[0]).check(files, new AbortController().signal));
+    },
     write: (more: Record<string, string>) => writeFiles(root, more),
     listing: () => listing(root),
   };
