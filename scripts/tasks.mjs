@@ -24,6 +24,12 @@ async function prepareEditor() {
   process.env.TEST_EDITOR = JSON.stringify({ ...editor, browser });
 }
 
+async function printTables(kind, names) {
+  await prepareEditor();
+  installTestTools();
+  node("test/bench/main.ts", kind, ...names);
+}
+
 const tasks = {
   package: packageVsix,
   async start(argument) {
@@ -45,11 +51,8 @@ const tasks = {
     // The report's counts are the last line, whatever they are.
     process.exitCode = spawnSync(process.execPath, mocha, { cwd: ROOT, stdio: "inherit" }).status ?? 1;
   },
-  async bench(...names) {
-    await prepareEditor();
-    installTestTools();
-    node("test/bench/main.ts", ...names);
-  },
+  bench: (...names) => printTables("bench", names),
+  stress: (...names) => printTables("stress", names),
 };
 
 try {

@@ -7,16 +7,17 @@ import fc from "fast-check";
 import { isProcessAlive } from "../../src/platform/processes.ts";
 import { Review } from "../../src/review/review.ts";
 import { residentBytes } from "../bench/process-memory.ts";
-import { eventually } from "./eventually.ts";
-import { NO_DEBUGGER } from "./lint-configs.ts";
-import { startMcp } from "./mcp.ts";
-import { ScriptedModel, textOf, write } from "./model.ts";
-import { RpcPi } from "./pi.ts";
-import { projectWithTools } from "./project-tools.ts";
-import { TSCONFIG } from "./random-types.ts";
-import { useScratchHome } from "./scratch.ts";
-import { lockfilesIn } from "./wire.ts";
-import { openWorkbench } from "./workbench.ts";
+import type { Row } from "../bench/report.ts";
+import { eventually } from "../support/eventually.ts";
+import { NO_DEBUGGER } from "../support/lint-configs.ts";
+import { startMcp } from "../support/mcp.ts";
+import { ScriptedModel, textOf, write } from "../support/model.ts";
+import { RpcPi } from "../support/pi.ts";
+import { projectWithTools } from "../support/project-tools.ts";
+import { TSCONFIG } from "../support/random-types.ts";
+import { useScratchHome } from "../support/scratch.ts";
+import { lockfilesIn } from "../support/wire.ts";
+import { openWorkbench } from "../support/workbench.ts";
 
 /** The hub's children, by what their command lines hold. */
 const CHILDREN = {
@@ -27,10 +28,12 @@ const CHILDREN = {
 };
 export const VICTIMS = [...Object.keys(CHILDREN), "Pi", "MCP server", "extension host"];
 
+const UNSAVED = "unsaved";
+
 const commandLineOf = (pid: number) => (isProcessAlive(pid) ? readFileSync(`/proc/${pid}/cmdline`, "utf8") : "");
 
-/** Resolves with how many answers were right, and how many said that they had none. A wrong one throws. */
-export async function killInTurn(kills: number) {
+/** An answer may admit that it has no result. A wrong one throws. */
+export async function run(kills = Number(process.env.STRESS_KILLS ?? 200)): Promise<Row[]> {
   const home = useScratchHome();
   const cwd = projectWithTools({
     ...NO_DEBUGGER,
@@ -39,6 +42,7 @@ export async function killInTurn(kills: number) {
     "a.ts": "export {};\n",
     "b.js": "\n",
     "c.py": "\n",
+    "mine.txt": "",
   });
   const model = await ScriptedModel.serve(home);
   const workbench = await openWorkbench(cwd, home, { "piHub.registerWithPi": false });
@@ -95,6 +99,9 @@ export async function killInTurn(kills: number) {
 
   try {
     await recover("nothing");
+    await workbench.openFile("mine.txt");
+    await workbench.page.keyboard.type(UNSAVED);
+    await work();
     for (const [index, delayMs] of fc.sample(fc.noBias(fc.nat(400)), { numRuns: kills, seed: 3 }).entries()) {
       const victim = VICTIMS[index % VICTIMS.length];
       const family = [hostPid(), pi.process.pid, mcp.pid].flatMap((pid) => [...residentBytes(pid).keys()]);
@@ -105,8 +112,17 @@ export async function killInTurn(kills: number) {
       const before = recorded();
       await Promise.all([work(), sleep(delayMs).then(() => process.kill(target, "SIGKILL"))]);
       await recover(victim);
-      const after = recorded();
-      assert.ok(after.length >= before.length + 3, "review records were lost");
+      const after = await eventually(() => {
+        const ids = new Set(recorded());
+        assert.ok(ids.size >= before.length + 3, "the edits were not recorded");
+        return ids;
+      });
+      assert.ok(
+        before.every((id) => after.has(id)),
+        "review records were lost",
+      );
+      await workbench.page.locator(".tab.active.dirty", { hasText: "mine.txt" }).waitFor();
+      await workbench.page.locator(".view-line", { hasText: UNSAVED }).waitFor();
       assert.ok(readFileSync(join(cwd, "a.ts"), "utf8").includes(`round${round}(`));
     }
     await eventually(() => assert.equal(lockfilesIn(home).length, 1));
@@ -116,5 +132,6 @@ export async function killInTurn(kills: number) {
     model.close();
   }
   await eventually(() => assert.deepEqual([...seen].map(commandLineOf).filter(Boolean), []));
-  return tally;
+  const answers = `${tally.right} right, ${tally.admitted} said that they had no result`;
+  return [{ name: `answers during and after ${kills} kills`, measured: answers }];
 }
