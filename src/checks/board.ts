@@ -1,5 +1,6 @@
 import { Emitter, type Event } from "vscode-jsonrpc/node";
 import { remembered } from "../platform/collections.ts";
+import { fileStamp } from "../platform/stamp.ts";
 import type { ReportedFinding } from "../protocol/check-methods.ts";
 import { hashOf, readContent } from "./changes/change.ts";
 import type { Lane } from "./lanes/lane.ts";
@@ -8,6 +9,8 @@ import { twinFinder } from "./report/twins.ts";
 
 interface Posting extends FileOutcome {
   postedAt: number;
+  /** How the file looked when it was last read, and whether it had this content then. */
+  seen?: { stamp: string; isCurrent: boolean };
 }
 
 /** What each lane last found in each file. It keeps one problem from being told twice, and feeds the panel. */
@@ -47,6 +50,7 @@ export class Board {
       if (!posting) continue;
       const ages = new Map(posting.findings.map((finding) => [identityOf(finding), finding.age]));
       posting.hash = file.hash;
+      posting.seen = undefined;
       posting.findings = file.findings.flatMap((finding) => {
         const age = ages.get(identityOf(finding));
         return age ? [{ ...finding, age }] : [];
@@ -57,7 +61,9 @@ export class Board {
 
   /** Forgets what a lane found, as a compiler's findings are all in doubt after any edit. */
   retract(lane: Lane): void {
-    for (const postings of this.#files.values()) postings.delete(lane);
+    for (const [path, postings] of this.#files) {
+      if (postings.delete(lane) && postings.size === 0) this.#files.delete(path);
+    }
   }
 
   /** The files in which each lane found something. */
@@ -73,12 +79,17 @@ export class Board {
 
   /** The findings in files that still have the content that they were found in. */
   current(): ReportedFinding[] {
-    return [...this.#files].flatMap(([path, postings]) => {
-      const found = [...postings.values()].filter(({ findings }) => findings.length > 0);
-      const hash = found.length > 0 ? hashOf(readContent(path)) : undefined;
-      return found.flatMap((posting) => (posting.hash === hash ? posting.findings : []));
-    });
+    return [...this.#files.values()]
+      .flatMap((postings) => [...postings.values()])
+      .flatMap((posting) => (posting.findings.length > 0 && isCurrent(posting) ? posting.findings : []));
   }
+}
+
+function isCurrent(posting: Posting): boolean {
+  const stamp = fileStamp(posting.path);
+  if (posting.seen?.stamp !== stamp)
+    posting.seen = { stamp, isCurrent: posting.hash === hashOf(readContent(posting.path)) };
+  return posting.seen.isCurrent;
 }
 
 /** A problem that the agent introduced stays marked as such through its later edits. */

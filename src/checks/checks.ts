@@ -1,6 +1,7 @@
 import { Emitter, type Event } from "vscode-jsonrpc/node";
 import { logError } from "../log/log.ts";
 import { remembered } from "../platform/collections.ts";
+import { filterPaced, mapPaced } from "../platform/pace.ts";
 import type { Trust } from "../platform/trust.ts";
 import type { Report } from "../protocol/check-methods.ts";
 import { untilAborted } from "../protocol/rpc.ts";
@@ -91,14 +92,16 @@ export class Checks {
     const startedAt = performance.now();
     const context = this.#context();
     await Promise.all(calls.map((call) => this.ledger.end(asker, call)));
-    const found = this.ledger.unchecked(asker);
+    const found = await this.ledger.takeUnchecked(asker);
     const isWanted = (path: string): boolean => this.#picker.isWanted(path, context.settings);
-    const wanted = found.changes.filter(({ path }) => isWanted(path));
-    const paths = [...wanted.map(({ path }) => path), ...found.unread.filter(isWanted)];
+    const wanted = await filterPaced(found.changes, ({ path }) => isWanted(path));
+    const paths = [...wanted.map(({ path }) => path), ...(await filterPaced(found.unread, isWanted))];
     const changes = paths.length > MAX_CHANGED_FILES ? [] : wanted;
     const work = await this.#picker.assign(changes, context);
-    if (canAskTrust && this.#needsConsent(work)) return this.#askTrust(asker, startedAt);
-    this.ledger.clear(asker);
+    if (canAskTrust && this.#needsConsent(work)) {
+      this.ledger.giveBack(asker, found);
+      return this.#askTrust(asker, startedAt);
+    }
 
     const waitMs = Math.max(0, context.settings.waitMs - (performance.now() - startedAt));
     const outcomes = await this.#session(asker).check(
@@ -110,7 +113,7 @@ export class Checks {
     const notes = [
       ...uncheckedNotes(paths.slice(changes.length), asker.cwd),
       ...(found.isPartial ? [UNWATCHED_NOTE] : []),
-      ...this.#unsavedNotes(changes, asker.cwd),
+      ...(await this.#unsavedNotes(changes, asker.cwd)),
     ];
     return this.#report(asker, { occasion: paths.length > 0 ? "change" : "late", outcomes, paths, notes, startedAt });
   }
@@ -141,12 +144,13 @@ export class Checks {
     );
     signal.throwIfAborted();
     const board = new Board();
-    const outcomes = jobs
-      .filter((job) => !job.isSweep)
-      .map(({ lane, outcome }): Outcome => {
-        const files = outcome.files.filter(({ path }) => isListed(path));
+    const outcomes = await mapPaced(
+      jobs.filter((job) => !job.isSweep),
+      async ({ lane, outcome }): Promise<Outcome> => {
+        const files = await filterPaced(outcome.files, ({ path }) => isListed(path));
         return board.post(lane, { ...outcome, files }, startedAt);
-      });
+      },
+    );
     if (notes.length === 0 && outcomes.every(({ files, reasons }) => files.length + reasons.length === 0))
       notes.push("No check applies.");
     const paths = changes.map(({ path }) => path);
@@ -155,7 +159,7 @@ export class Checks {
       occasion: "listing",
       outcomes,
       paths,
-      notes: [...notes, ...this.#unsavedNotes(changes, asker.cwd)],
+      notes: [...notes, ...(await this.#unsavedNotes(changes, asker.cwd))],
       startedAt,
     });
   }
@@ -165,11 +169,11 @@ export class Checks {
     const context = this.#context();
     for (const [lane, paths] of this.board.filesByLane()) {
       if (lane.readsDisk) continue;
-      const changes = paths.slice(0, MAX_CHANGED_FILES).flatMap((path) => {
+      const changes = await mapPaced(paths.slice(0, MAX_CHANGED_FILES), (path) => {
         const after = readContent(path);
         return after ? [{ path, before: undefined, after }] : [];
       });
-      const job = new Job(lane, changes, this.#jobOptions(lane, context, true));
+      const job = new Job(lane, changes.flat(), this.#jobOptions(lane, context, true));
       await job.done;
       this.board.confirm(lane, job.outcome.files);
     }
@@ -231,9 +235,15 @@ export class Checks {
     };
   }
 
-  #unsavedNotes(changes: Change[], cwd: string): string[] {
-    const paths = changes.map(({ path }) => path).filter((path) => this.#options.editor?.hasUnsavedChanges(path));
-    return unsavedNotes(paths, cwd);
+  async #unsavedNotes(changes: Change[], cwd: string): Promise<string[]> {
+    const isUnsaved = (path: string): boolean => this.#options.editor?.hasUnsavedChanges(path) === true;
+    return unsavedNotes(
+      await filterPaced(
+        changes.map(({ path }) => path),
+        isUnsaved,
+      ),
+      cwd,
+    );
   }
 
   #report(asker: Asker, input: Omit<ReportInput, "cwd" | "alwaysReport" | "maxTokens"> & ListingOptions): Report {

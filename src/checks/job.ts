@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { logDegradation, logError, logPhase } from "../log/log.ts";
+import { filterPaced, mapPaced } from "../platform/pace.ts";
 import { errorMessage } from "../platform/text.ts";
 import { CHECK_ROWS } from "../protocol/check-methods.ts";
 import { untilAborted } from "../protocol/rpc.ts";
 import type { Change } from "./changes/change.ts";
 import { type Lane, type LaneContext, Skipped } from "./lanes/lane.ts";
-import { fileOutcomes, type Outcome } from "./report/outcome.ts";
+import { fileOutcome, type Outcome } from "./report/outcome.ts";
 
 /** A sweep in the background starts once the agent has paused this long, so that it slows no run of edits. */
 const SWEEP_DELAY_MS = 1000;
@@ -93,10 +94,11 @@ export class Job {
     }
     const defer = (reason: string): void => this.#defer([reason]);
     const result = await this.lane.check(this.changes, { ...context, isSweep: this.#isSweep, defer });
-    const observations = result.observations.filter(({ path }) => isWanted(path));
+    const observations = await filterPaced(result.observations, ({ path }) => isWanted(path));
+    const changeOf = new Map(this.changes.map((change) => [change.path, change]));
     return {
       ...this.#without("checked", result.gaps ?? []),
-      files: fileOutcomes(observations, this.changes, isSecret),
+      files: await mapPaced(observations, (seen) => fileOutcome(seen, changeOf.get(seen.path), isSecret)),
     };
   }
 

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { filterPaced, forEachPaced } from "../platform/pace.ts";
 import { displayPath, isWithin } from "../platform/paths.ts";
 import { refusal } from "../protocol/refusal.ts";
 import { type Change, readContent } from "./changes/change.ts";
@@ -24,7 +24,8 @@ export async function filesToList(
   const folders = new Set(targets.filter((path) => isFolder(path, root, cwd)));
   const named = new Set(targets.filter((path) => !folders.has(path)));
   const isInFolder = (path: string): boolean => [...folders].some((folder) => isWithin(folder, path));
-  const paths = [...new Set([...named, ...(folders.size > 0 ? await files.list(signal) : []).filter(isInFolder)])];
+  const inFolders = folders.size > 0 ? await filterPaced(await files.list(signal), isInFolder, signal) : [];
+  const paths = [...new Set([...named, ...inFolders])];
   if (paths.length > MAX_LISTED_FILES) {
     throw refusal(
       "limit_exceeded",
@@ -32,13 +33,12 @@ export async function filesToList(
     );
   }
   const listing: Listing = { changes: [], notes: [], isListed: (path) => named.has(path) || isInFolder(path) };
-  for (const [index, path] of paths.entries()) {
-    if (index % 100 === 99) await nextTurn(undefined, { signal });
+  await forEachPaced(paths, signal, (path) => {
     const after = isWanted(path) ? readContent(path) : null;
     const why = after === null ? "is left out by the settings" : "is over 4 MiB, or unreadable";
     if (after) listing.changes.push({ path, before: undefined, after });
     else if (named.has(path)) listing.notes.push(`Not checked: ${displayPath(cwd, path)} ${why}.`);
-  }
+  });
   return listing;
 }
 

@@ -1,12 +1,16 @@
 // What is still to be reviewed, in the shape that a list or an editor shows.
 import { join } from "node:path";
 import { groupBy } from "../platform/collections.ts";
+import { mapPaced } from "../platform/pace.ts";
 import { displayPath } from "../platform/paths.ts";
 import { decodeText, splitLines } from "../platform/text.ts";
 import { placeHunks } from "./hunks.ts";
 import { type Hunk, isUndoable, type Step } from "./record.ts";
 import { planRevert } from "./revert.ts";
 import type { Review, Target } from "./review.ts";
+
+/** Each needs a comparison with the present text, on every keystroke. */
+const MARKED_STEPS = 50;
 
 export interface PendingFile {
   path: string;
@@ -50,28 +54,38 @@ export function pendingPrompts({ root, store }: Review): PendingPrompt[] {
   return prompts.sort((a, b) => b.at - a.at);
 }
 
-/** The pending hunks of a file that still stand in `text`, which may be an editor's unsaved one. */
-export function placedHunks({ root, store }: Review, path: string, text: () => string): PlacedHunk[] {
+/** The pending hunks of a file's latest changes that still stand in `text`, which may be an editor's unsaved one. */
+export async function placedHunks({ root, store }: Review, path: string, text: () => string): Promise<PlacedHunk[]> {
   const relativePath = displayPath(root, path);
-  return store.all().flatMap(({ session, steps }) =>
-    steps
-      .filter((step) => step.path === relativePath && isUndoable(step) && isPending(step))
-      .flatMap((step) => {
-        const after = store.bytesOf(step.after);
-        const places = after ? placeHunks(step.hunks, splitLines(decodeText(after)), splitLines(text())) : [];
-        return step.hunks.flatMap(({ state, added, removed }, index) => {
-          const line = places[index];
-          const target = { session, path, hunk: { step: step.id, index } };
-          return state === "pending" && line !== undefined ? [{ target, line, added, removed }] : [];
-        });
-      }),
-  );
+  const latest = store
+    .all()
+    .flatMap(({ session, steps }) =>
+      steps
+        .filter((step) => step.path === relativePath && isUndoable(step) && isPending(step))
+        .map((step) => ({ session, step })),
+    )
+    .sort((a, b) => a.step.at - b.step.at)
+    .slice(-MARKED_STEPS);
+  const lines = latest.length > 0 ? splitLines(text()) : [];
+  const placed = await mapPaced(latest, ({ session, step }) => {
+    const after = store.bytesOf(step.after);
+    const places = after ? placeHunks(step.hunks, splitLines(decodeText(after)), lines) : [];
+    return step.hunks.flatMap(({ state, added, removed }, index) => {
+      const line = places[index];
+      const target = { session, path, hunk: { step: step.id, index } };
+      return state === "pending" && line !== undefined ? [{ target, line, added, removed }] : [];
+    });
+  });
+  return placed.flat();
 }
 
 /** The file without the target's pending hunks; where others' work is in the way, as it was before them. */
-export function contentWithout(review: Review, target: Target & { path: string }): Uint8Array | null | undefined {
+export async function contentWithout(
+  review: Review,
+  target: Target & { path: string },
+): Promise<Uint8Array | null | undefined> {
   const chosen = review.choose(target, ["pending"]);
-  const { files, conflicts } = planRevert(review.root, chosen, review.store);
+  const { files, conflicts } = await planRevert(review.root, chosen, review.store);
   return conflicts.length > 0 ? review.store.bytesOf(chosen[0]?.step.before) : files[0]?.bytes;
 }
 

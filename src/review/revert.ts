@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { forEachPaced } from "../platform/pace.ts";
 import { canonicalPath, isWithin } from "../platform/paths.ts";
 import { bytesIfAny } from "../platform/write-all.ts";
 import { bytesOf, linesOf, revertHunks } from "./hunks.ts";
@@ -26,20 +27,20 @@ export interface Reverted {
 }
 
 /** Works out what the files would hold without the chosen hunks, and writes nothing. `chosen` is oldest first. */
-export function planRevert(
+export async function planRevert(
   root: string,
   chosen: Chosen[],
   store: ReviewStore,
-): { files: Reverted[]; conflicts: Conflict[] } {
+): Promise<{ files: Reverted[]; conflicts: Conflict[] }> {
   const files = new Map<string, Reverted>();
   const conflicts = new Map<string, Conflict>();
-  for (const { step, hunks } of chosen.toReversed()) {
+  await forEachPaced(chosen.toReversed(), undefined, ({ step, hunks }) => {
     const path = join(root, step.path);
-    if (conflicts.has(path)) continue;
+    if (conflicts.has(path)) return;
     const [before, after] = [store.bytesOf(step.before), store.bytesOf(step.after)];
     if (before === undefined || after === undefined) {
       conflicts.set(path, { path, reason: "unknown" });
-      continue;
+      return;
     }
     // A link that has taken the file's place would lead the write somewhere else.
     const isSameFile = isWithin(root, path) && canonicalPath(path) === path;
@@ -47,7 +48,7 @@ export function planRevert(
     const bytes = file && revertStep(hunks, before, after, file.bytes);
     if (file && bytes !== undefined) files.set(path, { ...file, bytes, mode: step.mode });
     else conflicts.set(path, { path, reason: "changed", earlier: before });
-  }
+  });
   return {
     files: [...files.values()].filter(({ current, bytes }) => !areSame(current, bytes)),
     conflicts: [...conflicts.values()],

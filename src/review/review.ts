@@ -5,6 +5,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import pLimit from "p-limit";
 import { Emitter, type Event } from "vscode-jsonrpc/node";
 import { groupBy } from "../platform/collections.ts";
+import { forEachPaced, mapPaced } from "../platform/pace.ts";
 import { displayPath } from "../platform/paths.ts";
 import { contentHash } from "../platform/text.ts";
 import { writeAll } from "../platform/write-all.ts";
@@ -73,10 +74,9 @@ export class Review {
         undos: [],
         untold: [],
       };
-      for (const change of changes) {
-        await nextTurn();
-        await this.#addStep(record, prompt.id, change);
-      }
+      // Not inside the event that brought them, which an edit's result is waiting for.
+      await nextTurn();
+      await forEachPaced(changes, undefined, (change) => this.#addStep(record, prompt.id, change));
       if (!record.prompts.some(({ id }) => id === prompt.id)) record.prompts.push(prompt);
       await this.#save(Object.assign(record, { label }));
       if (performance.now() - this.#prunedAt < PRUNE_EVERY_MS) return;
@@ -220,12 +220,12 @@ export class Review {
     chosen: Chosen[],
     beforeWriting?: (writes: Step[]) => Promise<void>,
   ): Promise<Omit<UndoResult, "left">> {
-    const { files, conflicts } = planRevert(this.root, chosen, this.store);
+    const { files, conflicts } = await planRevert(this.root, chosen, this.store);
     for (const { path } of files) if (this.#hasUnsavedChanges(path)) conflicts.push({ path, reason: "unsaved" });
     if (conflicts.length > 0) return { conflicts, changed: [] };
     const asStep = ({ path, relativePath, current, bytes }: (typeof files)[number]): Promise<Step> =>
       this.#stepOf("", relativePath, current && { bytes: current, mode: statSync(path).mode }, bytes && { bytes });
-    await beforeWriting?.(await Promise.all(files.map(asStep)));
+    await beforeWriting?.(await mapPaced(files, asStep));
     await writeAll(
       files.map(({ path, current, bytes, mode }) => ({ path, bytes, mode, expected: current && contentHash(current) })),
     );

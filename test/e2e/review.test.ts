@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { eventually } from "../support/eventually.ts";
-import { edit, ScriptedModel, write } from "../support/model.ts";
+import { bash, edit, ScriptedModel, write } from "../support/model.ts";
 import { RpcPi } from "../support/pi.ts";
 import { sampleProject } from "../support/sample.ts";
 import { scratchFolder, writeFiles } from "../support/scratch.ts";
@@ -125,5 +125,18 @@ suite("reviewing Pi's changes", function () {
     assert.match(model.texts("tool").at(-2), /Their reason: it is a percentage/);
     assert.deepEqual([text("src/cart.ts").includes("1000"), text("src/checkout.ts").includes("= 5)")], [false, true]);
     await workbench.page.locator(".tab", { hasText: "Pi proposes" }).waitFor({ state: "detached" });
+  });
+
+  test("a long list is folded, and Keep All empties it", async () => {
+    writeFiles(home, { ".pi/agent/pi-hub.json": "{}" });
+    model.script(bash("touch n{100..229}.txt"));
+    await pi.prompt("make many");
+    await row(/make many.*130 files/).click();
+    await row("2 earlier prompts").click();
+    await row("add a sku").waitFor();
+    await workbench.screenshot("folded");
+    await workbench.run("Pi: Keep All Changes");
+    await workbench.page.getByText("The files that Pi changes are listed here").waitFor();
+    assert.ok(existsSync(join(folder, "n229.txt")));
   });
 });

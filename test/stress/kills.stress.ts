@@ -59,7 +59,7 @@ export async function run(kills = Number(process.env.STRESS_KILLS ?? 200)): Prom
     const name = `round${++round}`;
     const edits = [
       [write("a.ts", `export function ${name}() { return missing_${name}; }\n`), `Cannot find name 'missing_${name}'`],
-      [write("b.js", `${round % 2 ? "debugger;" : "let a = ;"} // ${name}\n`), "error eslint"],
+      [write("b.js", `let ${name}, ${name};\n`), `Identifier '${name}' has already been declared`],
       [write("c.py", `missing_${name}\n`), `"missing_${name}" is not defined`],
     ];
     const first = model.requests.length;
@@ -81,7 +81,9 @@ export async function run(kills = Number(process.env.STRESS_KILLS ?? 200)): Prom
     assert.doesNotMatch(texts.join("\n"), new RegExp(`missing_round(?!${round}\\b)`), "an outdated problem was told");
     const answers = edits.map(([, expected], index) => {
       if (texts.some((text) => text.includes(expected))) return true;
-      assert.match(texts[index], /not checked|Pending/i, `${name} had no ${expected}:\n${texts.join("\n")}`);
+      // That the window is gone is said only once.
+      const isExcused = !texts[index].includes("Checks:") && told.some((text) => text.includes("needs the editor"));
+      assert.ok(isExcused || /not checked|Pending/i.test(texts[index]), `no ${expected}:\n${texts.join("\n")}`);
       return false;
     });
     for (const answered of [...answers, !found.isError]) tally[answered ? "right" : "admitted"]++;

@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 import { Emitter, type Event } from "vscode-jsonrpc/node";
+import { filterPaced, forEachPaced, mapPaced } from "../../platform/pace.ts";
 import { isWithin } from "../../platform/paths.ts";
 import type { Trust } from "../../platform/trust.ts";
 import { untilAborted } from "../../protocol/rpc.ts";
@@ -11,8 +12,8 @@ import { type Change, type Content, hashOf, MAX_CHANGED_FILES, mergeChanges, rea
 import type { DiskMark, ProjectFiles } from "./disk.ts";
 import { PastContents } from "./past-contents.ts";
 
-/** Of a call that names more files than this, such as by a glob, the rest are found on disk or not at all. */
-const MAX_NAMED_FILES = 2000;
+/** Of a call that names more than this, such as by a glob, the other files are found on disk or not at all. */
+const MAX_NAMED = { files: 2000, bytes: 64 * 1024 * 1024 };
 const SHELL_PARSE_TIMEOUT_MS = 10_000;
 
 /** A session, and the sessions that started it. A child agent's work is its parent's too. */
@@ -95,8 +96,14 @@ export class Ledger {
       parsing ? untilAborted(parsing, patience).catch(() => []) : [],
       anyFile ? files.mark(patience) : undefined,
     ]);
-    const named = [...call.paths, ...parsed].filter((path) => isWithin(root, path)).slice(0, MAX_NAMED_FILES);
-    const contents = new Map(named.map((path) => [path, readContent(path)]));
+    const contents: Contents = new Map();
+    let bytes = 0;
+    await forEachPaced([...call.paths, ...parsed], undefined, (path) => {
+      if (contents.size >= MAX_NAMED.files || bytes >= MAX_NAMED.bytes || !isWithin(root, path)) return;
+      const content = readContent(path);
+      contents.set(path, content);
+      bytes += content?.bytes.length ?? 0;
+    });
     this.#calls.set(callKey(author, call.id), {
       author,
       startedAt: performance.now(),
@@ -132,32 +139,29 @@ export class Ledger {
         for (const { path, after } of found.changes)
           (open.files.has(path) ? open.files : open.changedMeanwhile).set(path, after);
       }
-      const owed = this.#unchecked.get(author.id) ?? NO_CHANGES;
-      this.#unchecked.set(author.id, {
-        changes: mergeChanges(owed.changes, found.changes),
-        unread: [...new Set([...owed.unread, ...found.unread])],
-        isPartial: owed.isPartial || found.isPartial,
-      });
+      this.#unchecked.set(author.id, joined(this.#unchecked.get(author.id), found));
       const isChilds = (path: string): boolean =>
         others.some((other) => other.author.parents.includes(author.id) && other.files.has(path));
       this.#changed.fire({ ...found, author, changes: found.changes.filter(({ path }) => !isChilds(path)) });
     });
   }
 
-  /** What the session has changed since `clear`. A file that somebody has written since has no known past. */
-  unchecked(author: Author): Changes {
+  /** What the session has changed since it was last asked. A file that somebody has written since has no known past. */
+  async takeUnchecked(author: Author): Promise<Changes> {
     const owed = this.#unchecked.get(author.id) ?? NO_CHANGES;
-    const changes = owed.changes.flatMap((change): Change[] => {
+    this.#unchecked.delete(author.id);
+    const changes = await mapPaced(owed.changes, (change): Change[] => {
       const after = readContent(change.path);
       if (hashOf(after) !== hashOf(change.after))
         return after === undefined ? [] : [{ ...change, before: undefined, after }];
       return hashOf(change.before) === hashOf(after) ? [] : [change];
     });
-    return { ...owed, changes };
+    return { ...owed, changes: changes.flat() };
   }
 
-  clear(author: Author): void {
-    this.#unchecked.delete(author.id);
+  /** Puts back what was taken and could not be checked yet. */
+  giveBack(author: Author, taken: Changes): void {
+    this.#unchecked.set(author.id, joined(taken, this.#unchecked.get(author.id)));
   }
 
   /** Forgets a call that wrote nothing. */
@@ -169,7 +173,7 @@ export class Ledger {
   abandon(author: Author): void {
     const open = [...this.#calls].filter(([, call]) => call.author.id === author.id && call.endedAt === undefined);
     for (const [key] of open) this.#calls.delete(key);
-    this.clear(author);
+    this.#unchecked.delete(author.id);
   }
 
   dispose(): void {
@@ -185,7 +189,7 @@ export class Ledger {
 
   async #changesOf(call: Call, others: Call[]): Promise<Changes> {
     const onDisk = await call.mark?.changesSince(AbortSignal.timeout(SHELL_PARSE_TIMEOUT_MS));
-    const unnamed = this.#ownPart(call, others, onDisk ?? []).filter(({ path }) => !call.files.has(path));
+    const unnamed = (await this.#ownPart(call, others, onDisk ?? [])).filter(({ path }) => !call.files.has(path));
     const isPartial = call.anyFile && !onDisk && (call.files.size > 0 || call.mark !== undefined);
     const areTooMany = unnamed.length > MAX_CHANGED_FILES;
     const result: Changes = { changes: [], unread: areTooMany ? unnamed.map(({ path }) => path) : [], isPartial };
@@ -195,27 +199,28 @@ export class Ledger {
         few(async () => [change.path, await this.#pastOf(change, call)] as const),
       ),
     );
-    for (const [path, before] of [...call.files, ...pasts]) {
+    await forEachPaced([...call.files, ...pasts], undefined, ([path, before]) => {
       const after = readContent(path);
       this.past.remember(after);
       // A named folder, or a huge file that was named and perhaps not changed, reads as unknown both times.
       if (after === undefined && (before || !call.files.has(path))) result.unread.push(path);
-      if (after === undefined || hashOf(before) === hashOf(after)) continue;
+      if (after === undefined || hashOf(before) === hashOf(after)) return;
       // Where the user has saved too, the two parts cannot be told apart.
       result.changes.push({ path, before: this.#wasSavedDuring(call, path) ? undefined : before, after });
-    }
+    });
     return result;
   }
 
   /** Of what changed on disk during a call, the part that is not the user's doing or another session's. */
-  #ownPart(call: Call, others: Call[], changes: DiskChange[]): DiskChange[] {
+  async #ownPart(call: Call, others: Call[], changes: DiskChange[]): Promise<DiskChange[]> {
     const rivals = others.filter(({ author }) => !isRelated(author, call.author));
     // While another session's command is running too, nobody can tell whose a change is.
     const isContested = rivals.some(({ mark }) => mark !== undefined);
-    return changes
-      .filter(({ path }) => !rivals.some(({ files }) => files.has(path)))
-      .filter(({ path }) => !this.#wasSavedDuring(call, path))
-      .map((change) => (isContested ? { path: change.path, kind: "changed" } : change));
+    const own = await filterPaced(
+      changes,
+      ({ path }) => !rivals.some(({ files }) => files.has(path)) && !this.#wasSavedDuring(call, path),
+    );
+    return own.map((change) => (isContested ? { path: change.path, kind: "changed" } : change));
   }
 
   #wasSavedDuring({ startedAt }: Call, path: string): boolean {
@@ -229,6 +234,14 @@ export class Ledger {
       ? undefined
       : this.past.find(path, previousHash, this.#options.trust() === "granted");
   }
+}
+
+function joined(earlier = NO_CHANGES, later = NO_CHANGES): Changes {
+  return {
+    changes: mergeChanges(earlier.changes, later.changes),
+    unread: [...new Set([...earlier.unread, ...later.unread])],
+    isPartial: earlier.isPartial || later.isPartial,
+  };
 }
 
 function callKey(author: Author, id: string): string {

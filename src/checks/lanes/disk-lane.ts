@@ -1,4 +1,5 @@
 import { extname } from "node:path";
+import { filterPaced, mapPaced } from "../../platform/pace.ts";
 import type { Finding } from "../../protocol/findings.ts";
 import type { DiskChange } from "../../source/api.ts";
 import { type Change, type Content, hashOf, readContent } from "../changes/change.ts";
@@ -74,10 +75,11 @@ export class DiskLane implements Lane {
     if (run.isSweep && this.#exceededMs >= run.settings.tscTimeoutMs) throw new Skipped("too slow to sweep");
     const paths = changes.map(({ path }) => path);
     const importers = run.isListing ? [] : await run.files.importersOf(paths, run.signal);
-    const files = [...new Set([...paths, ...importers.filter(this.#governs)])].flatMap((path) => {
+    const read = await mapPaced(new Set([...paths, ...(await filterPaced(importers, this.#governs))]), (path) => {
       const content = readContent(path);
       return content ? [{ path, text: content.text }] : [];
     });
+    const files = read.flat();
     if (files.length === 0 && this.row !== "tsc") return { observations: [] };
     const candidates = this.#snapshots;
     let result = await this.#run(files, run);
@@ -88,7 +90,8 @@ export class DiskLane implements Lane {
     const { baseline, isExact } = await this.#baselineOf(changes, candidates, run);
     const nearby = new Set([...paths, ...importers]);
     const created = new Set(changes.flatMap(({ path, before }) => (before === null ? [path] : [])));
-    const checked = files.map(({ path }) => path).filter((path) => !result.ignored.includes(path));
+    const ignored = new Set(result.ignored);
+    const checked = files.map(({ path }) => path).filter((path) => !ignored.has(path));
     const observe = (path: string): Observation => {
       const found = now.get(path) ?? [];
       if (created.has(path)) return { path, now: found, earlier: [] };
@@ -147,7 +150,8 @@ export class DiskLane implements Lane {
   /** The changes since `mark` that could alter what the tool finds: its own sources, and any settings. */
   async #since(mark: DiskMark, paths: string[], { signal }: LaneContext): Promise<DiskChange[] | undefined> {
     const kinds = new Set([...paths.map((path) => extname(path)), ".json", ".toml", ".ini", ".cfg", ".mod"]);
-    return (await mark.changesSince(signal))?.filter(({ path }) => kinds.has(extname(path)) || this.#governs(path));
+    const changes = await mark.changesSince(signal);
+    return changes && filterPaced(changes, ({ path }) => kinds.has(extname(path)) || this.#governs(path), signal);
   }
 
   #covers(snapshot: Snapshot, path: string): boolean {

@@ -1,6 +1,6 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import picomatch from "picomatch";
 import { remembered } from "../../platform/collections.ts";
+import { forEachPaced } from "../../platform/pace.ts";
 import { displayPath, isWithin } from "../../platform/paths.ts";
 import type { Settings } from "../../settings/schema.ts";
 import type { SettingsStore } from "../../settings/store.ts";
@@ -44,11 +44,9 @@ export class LanePicker {
   /** Sorts `items` by the lanes that check their files. */
   async assign<T extends { path: string }>(items: T[], context: LaneContext): Promise<Map<Lane, T[]>> {
     const work = new Map<Lane, T[]>();
-    for (const [index, item] of items.entries()) {
-      // A whole project's files must not hold up the editor.
-      if (index % 20 === 19) await nextTurn(undefined, { signal: context.signal });
+    await forEachPaced(items, context.signal, async (item) => {
       for (const lane of await this.lanesFor(item.path, context)) remembered(work, lane, () => []).push(item);
-    }
+    });
     return work;
   }
 

@@ -1,7 +1,7 @@
 import { diffArrays } from "diff";
 
 /** Beyond this many changed lines, a file counts as rewritten. */
-const MAX_DIFF_LINES = 2000;
+const MAX_DIFF_LINES = 1000;
 
 /** A label for each line of two versions, by index. A kept line has one label in both, as do the sides of a hunk. */
 export interface LineLabels {

@@ -30,16 +30,7 @@ export const Outcome = Type.Object({
   isRepeat: Type.Optional(Type.Boolean()),
 });
 
-export function fileOutcomes(
-  observations: Observation[],
-  changes: Change[],
-  isSecret: (path: string) => boolean,
-): FileOutcome[] {
-  const changeOf = new Map(changes.map((change) => [change.path, change]));
-  return observations.map((observation) => fileOutcome(observation, changeOf.get(observation.path), isSecret));
-}
-
-function fileOutcome(
+export function fileOutcome(
   { path, now, earlier }: Observation,
   change: Change | undefined,
   isSecret: (path: string) => boolean,

@@ -10,6 +10,7 @@ import {
 import type { TypeCheckRequest, TypeCheckResult } from "../../checks/typescript/api.ts";
 import { configOf, SCRIPT_FILE } from "../../checks/typescript/config-of.ts";
 import { groupBy } from "../../platform/collections.ts";
+import { filterPaced, mapPaced } from "../../platform/pace.ts";
 import { plural } from "../../platform/text.ts";
 import type { Tsserver } from "./tsserver.ts";
 
@@ -52,7 +53,7 @@ export class TypeScriptLane implements Lane {
 
   async #list(files: Files, run: LaneRun): Promise<LaneResult> {
     const results: TypeCheckResult[] = [];
-    for (const [config, own] of byConfig(files)) {
+    for (const [config, own] of await byConfig(files)) {
       for (let start = 0; start < own.length; start += FILES_PER_LISTING_STEP) {
         const step = own.slice(start, start + FILES_PER_LISTING_STEP);
         const check = (signal: AbortSignal): Promise<TypeCheckResult[]> =>
@@ -64,16 +65,15 @@ export class TypeScriptLane implements Lane {
   }
 
   async #checkChanges(files: Files, context: LaneContext): Promise<LaneResult> {
-    const groups = byConfig(files);
+    const groups = await byConfig(files);
     const results: TypeCheckResult[] = [];
     for (const [config, own] of groups) results.push(...(await this.#checkOwn(config, own, "both", context, files)));
 
     // Other projects of a monorepo may import the files too.
     const seen = new Set(results.flatMap(({ observations }) => observations.map(({ path }) => path)));
     const importers = results.some(({ shapeChanged }) => shapeChanged) ? await importersOf(files, context) : [];
-    const others = [...byConfig(importers.filter((path) => !seen.has(path)).map((path) => ({ path })))].filter(
-      ([config]) => config && !groups.has(config),
-    );
+    const unseen = await byConfig(importers.filter((path) => !seen.has(path)).map((path) => ({ path })));
+    const others = [...unseen].filter(([config]) => config && !groups.has(config));
     for (const [config] of others.slice(0, MAX_OTHER_PROJECTS)) {
       results.push(await this.#ask({ config, files, scope: "importers" }, context));
     }
@@ -96,7 +96,7 @@ export class TypeScriptLane implements Lane {
     const result = config ? await this.#ask({ config, files: all, scope }, context) : undefined;
     const loose = own.filter(({ path }) => !result || result.outsiders.includes(path));
     if (loose.length === 0) return result ? [result] : [];
-    const alsoInclude = (await importersOf(loose, context)).filter((path) => !result || !configOf(path));
+    const alsoInclude = await filterPaced(await importersOf(loose, context), (path) => !result || !configOf(path));
     return [...(result ? [result] : []), await this.#ask({ files: loose, alsoInclude, scope }, context)];
   }
 
@@ -119,6 +119,7 @@ function merged(results: TypeCheckResult[]): Observation[] {
   return [...new Map(observations.map((observation) => [observation.path, observation])).values()];
 }
 
-function byConfig<T extends { path: string }>(files: T[]): Map<string | undefined, T[]> {
-  return groupBy(files, ({ path }) => configOf(path));
+async function byConfig<T extends { path: string }>(files: T[]): Promise<Map<string | undefined, T[]>> {
+  const configs = new Map(await mapPaced(files, ({ path }) => [path, configOf(path)] as const));
+  return groupBy(files, ({ path }) => configs.get(path));
 }

@@ -4,13 +4,13 @@ import * as vscode from "vscode";
 import type { Hub } from "../../hub/hub.ts";
 import { stateKey } from "../../platform/state.ts";
 import { plural } from "../../platform/text.ts";
-import { contentWithout, latestUndo } from "../../review/overview.ts";
+import { contentWithout, latestUndo, pendingPrompts } from "../../review/overview.ts";
 import type { Conflict } from "../../review/revert.ts";
 import type { UndoResult } from "../../review/review.ts";
 import { editorUri } from "../checks/documents.ts";
 import { warn, withoutLinks } from "../messages.ts";
 import type { Subject } from "./changes-view.ts";
-import type { Snapshots } from "./snapshots.ts";
+import type { Reader, Snapshots } from "./snapshots.ts";
 
 /** What the user can do with a change, and what they are told of it. */
 export class ReviewActions {
@@ -26,8 +26,8 @@ export class ReviewActions {
     const { path } = target;
     if (!path) return;
     const { review } = this.#hub.project(root);
-    const earlier = (): Uint8Array | null | undefined => contentWithout(review, { ...target, path });
-    if (earlier() === undefined) await vscode.commands.executeCommand("vscode.open", editorUri(path));
+    const earlier: Reader = () => contentWithout(review, { ...target, path });
+    if ((await earlier()) === undefined) await vscode.commands.executeCommand("vscode.open", editorUri(path));
     else
       await this.#showDiff(
         path,
@@ -41,6 +41,13 @@ export class ReviewActions {
     return this.#hub.project(root).review.keep(target);
   }
 
+  async keepAll(): Promise<void> {
+    for (const { review } of this.#hub.projects) {
+      for (const session of new Set(pendingPrompts(review).map(({ session }) => session)))
+        await review.keep({ session });
+    }
+  }
+
   async undo({ root, target }: Subject): Promise<void> {
     const { review } = this.#hub.project(root);
     const result = await review.undo(target);
@@ -50,9 +57,11 @@ export class ReviewActions {
         ? ` ${vscode.l10n.t("Left as they are, since their earlier content is not known: {0}.", namesOf(result.left))}`
         : "";
     const redo = vscode.l10n.t("Redo");
-    const message = withoutLinks(
-      vscode.l10n.t("Undid Pi's change in {0}.", plural(result.changed.length, "file")) + left,
-    );
+    const outcome =
+      result.changed.length > 0
+        ? vscode.l10n.t("Undid Pi's change in {0}.", plural(result.changed.length, "file"))
+        : vscode.l10n.t("There was nothing to undo.");
+    const message = withoutLinks(outcome + left);
     const undone = latestUndo(review);
     void vscode.window
       .showInformationMessage(message, ...(result.changed.length > 0 ? [redo] : []))
@@ -85,12 +94,7 @@ export class ReviewActions {
     return true;
   }
 
-  async #showDiff(
-    path: string,
-    earlier: () => Uint8Array | null | undefined,
-    title: string,
-    key?: string,
-  ): Promise<void> {
+  async #showDiff(path: string, earlier: Reader, title: string, key?: string): Promise<void> {
     const file = editorUri(path);
     const present = existsSync(path) ? file : this.#snapshots.uriOf(file, () => null, "deleted");
     await vscode.commands.executeCommand("vscode.diff", this.#snapshots.uriOf(file, earlier, key), present, title);

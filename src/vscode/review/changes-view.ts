@@ -15,7 +15,14 @@ export interface Subject {
   target: Target;
 }
 
-type Node = Subject & ({ prompt: PendingPrompt } | { file: PendingFile; newProblems: number });
+type PromptNode = Subject & { prompt: PendingPrompt };
+type FileNode = Subject & { file: PendingFile };
+/** The rows that did not fit on a page, behind one that opens. */
+type MoreNode = { id: string; rest: PromptNode[] | FileNode[] };
+type Node = PromptNode | FileNode | MoreNode;
+
+/** The editor asks for every row that is not folded away on each refresh, and weeks of work make thousands. */
+const ROWS_PER_PAGE = 100;
 
 /** The "Pi Changes" view: the prompts that changed something, newest first, and their files. */
 export class ChangesView implements vscode.TreeDataProvider<Node>, vscode.Disposable {
@@ -23,38 +30,38 @@ export class ChangesView implements vscode.TreeDataProvider<Node>, vscode.Dispos
   readonly #changed = new vscode.EventEmitter<undefined>();
   readonly onDidChangeTreeData = this.#changed.event;
   readonly #view = vscode.window.createTreeView("piHub.changes", { treeDataProvider: this });
+  #prompts: PromptNode[] = [];
+  #newProblems = new Map<string, unknown[]>();
 
   constructor(hub: Hub) {
     this.#hub = hub;
   }
 
   refresh(): void {
-    const files = this.#hub.projects.flatMap(({ review }) => pendingPrompts(review)).flatMap((prompt) => prompt.files);
-    const count = new Set(files.map(({ path }) => path)).size;
+    const { projects } = this.#hub;
+    this.#prompts = projects.flatMap(promptNodes).sort((a, b) => b.prompt.at - a.prompt.at);
+    const introduced = projects.flatMap(({ checks }) => checks.board.current()).filter(({ age }) => age === "new");
+    this.#newProblems = groupBy(introduced, ({ path }) => path);
+    const count = new Set(this.#prompts.flatMap(({ prompt }) => prompt.files.map(({ path }) => path))).size;
     this.#view.badge =
       count > 0 ? { value: count, tooltip: vscode.l10n.t("{0} to review", plural(count, "file")) } : undefined;
     this.#changed.fire(undefined);
   }
 
   getChildren(parent?: Node): Node[] {
-    if (!parent) return this.#hub.projects.flatMap(promptNodes).sort((a, b) => b.prompt.at - a.prompt.at);
-    if (!("prompt" in parent)) return [];
-    const introduced = this.#hub
-      .project(parent.root)
-      .checks.board.current()
-      .filter(({ age }) => age === "new");
-    const problems = groupBy(introduced, ({ path }) => path);
-    return parent.prompt.files.map((file) => ({
-      root: parent.root,
-      target: { ...parent.target, path: file.path },
-      file,
-      newProblems: problems.get(file.path)?.length ?? 0,
-    }));
+    if (!parent) return pageOf(this.#prompts, "");
+    if ("rest" in parent) return pageOf(parent.rest, parent.id);
+    if ("file" in parent) return [];
+    const { root, target, prompt } = parent;
+    const files = prompt.files.map((file) => ({ root, target: { ...target, path: file.path }, file }));
+    return pageOf(files, idOf(parent));
   }
 
   getTreeItem(node: Node): vscode.TreeItem {
-    const item = "prompt" in node ? promptItem(node.prompt) : fileItem(node, node.file, node.newProblems);
-    return Object.assign(item, { id: JSON.stringify([node.root, node.target]) });
+    if ("rest" in node) return moreItem(node);
+    const item =
+      "prompt" in node ? promptItem(node.prompt) : fileItem(node, this.#newProblems.get(node.file.path)?.length ?? 0);
+    return Object.assign(item, { id: idOf(node) });
   }
 
   dispose(): void {
@@ -62,7 +69,28 @@ export class ChangesView implements vscode.TreeDataProvider<Node>, vscode.Dispos
   }
 }
 
-function promptNodes({ root, review }: Project): (Subject & { prompt: PendingPrompt })[] {
+function idOf({ root, target }: Subject): string {
+  return JSON.stringify([root, target]);
+}
+
+/** A prompt counts with the files under it. */
+function pageOf(nodes: MoreNode["rest"], parentId: string): Node[] {
+  let rows = 0;
+  const end = nodes.findIndex((node) => {
+    const isFull = rows >= ROWS_PER_PAGE;
+    rows += "prompt" in node ? 1 + node.prompt.files.length : 1;
+    return isFull;
+  });
+  return end < 0 ? nodes : [...nodes.slice(0, end), { id: `${parentId}+`, rest: nodes.slice(end) }];
+}
+
+function moreItem({ id, rest }: MoreNode): vscode.TreeItem {
+  const label = plural(rest.length, rest.some((node) => "prompt" in node) ? "earlier prompt" : "more file");
+  const item = new vscode.TreeItem(label, vscode.TreeItemCollapsibleState.Collapsed);
+  return Object.assign(item, { id, contextValue: "more" });
+}
+
+function promptNodes({ root, review }: Project): PromptNode[] {
   return pendingPrompts(review).map((prompt) => ({
     root,
     target: { session: prompt.session, prompts: [prompt.prompt] },
@@ -78,11 +106,8 @@ function promptItem({ title, label, at, files }: PendingPrompt): vscode.TreeItem
   return item;
 }
 
-function fileItem(
-  { root, target }: Subject,
-  { path, kind, added, removed, isUndoable }: PendingFile,
-  newProblems: number,
-): vscode.TreeItem {
+function fileItem({ root, target, file }: FileNode, newProblems: number): vscode.TreeItem {
+  const { path, kind, added, removed, isUndoable } = file;
   const item = new vscode.TreeItem(basename(path));
   const counts = isUndoable ? `+${added} −${removed}` : vscode.l10n.t("earlier content unknown");
   const folder = displayPath(root, dirname(path));

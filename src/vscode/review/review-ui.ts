@@ -13,13 +13,13 @@ export function registerReview(hub: Hub, snapshots: Snapshots, extensionUri: vsc
   const marks = new HunkMarks(hub, extensionUri);
   const actions = new ReviewActions(hub, snapshots);
 
-  const atCursor = (): Subject | undefined => {
+  const atCursor = async (): Promise<Subject | undefined> => {
     const editor = vscode.window.activeTextEditor;
     return editor && marks.subjectAt(editor.document, editor.selection.active.line);
   };
   const command = (name: string, act: (subject: Subject) => Promise<void>): vscode.Disposable =>
     vscode.commands.registerCommand(name, async (given?: Partial<Subject>) => {
-      const subject = given?.root && given.target ? (given as Subject) : atCursor();
+      const subject = given?.root && given.target ? (given as Subject) : await atCursor();
       if (subject) await act(subject).catch((error) => warn(errorMessage(error)));
       else void vscode.window.showInformationMessage(vscode.l10n.t("Put the cursor in a change of Pi's first."));
     });
@@ -40,13 +40,16 @@ export function registerReview(hub: Hub, snapshots: Snapshots, extensionUri: vsc
     command("piHub.openChange", (subject) => actions.open(subject)),
     command("piHub.keepChange", (subject) => actions.keep(subject)),
     command("piHub.undoChange", (subject) => actions.undo(subject)),
+    vscode.commands.registerCommand("piHub.keepAll", () =>
+      actions.keepAll().catch((error) => warn(errorMessage(error))),
+    ),
     vscode.commands.registerCommand("piHub.redoUndo", () => actions.redo().catch((error) => warn(errorMessage(error)))),
     keepCurrent(recordChanges, () => {
       view.refresh();
-      marks.refreshLenses();
+      marks.forget();
       snapshots.refresh();
     }),
-    keepCurrent([...recordChanges, visibleEdits, vscode.window.onDidChangeVisibleTextEditors], () =>
+    keepCurrent([marks.onDidChangeCodeLenses, visibleEdits, vscode.window.onDidChangeVisibleTextEditors], () =>
       marks.refreshGutters(),
     ),
   );

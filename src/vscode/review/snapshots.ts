@@ -5,7 +5,8 @@ import { decodeText } from "../../platform/text.ts";
 
 const SCHEME = "pi-hub-review";
 
-type Reader = () => Uint8Array | null | undefined;
+type Bytes = Uint8Array | null | undefined;
+export type Reader = () => Bytes | Promise<Bytes>;
 
 /** Read-only documents for the other side of a diff. Each keeps its file's name, and so its language. */
 export class Snapshots implements vscode.Disposable {
@@ -13,7 +14,8 @@ export class Snapshots implements vscode.Disposable {
   readonly #changed = new vscode.EventEmitter<vscode.Uri>();
   readonly #provider = vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
     onDidChange: this.#changed.event,
-    provideTextDocumentContent: ({ query }) => decodeText(this.#readers.get(query)?.() ?? new Uint8Array()),
+    provideTextDocumentContent: async ({ query }) =>
+      decodeText((await this.#readers.get(query)?.()) ?? new Uint8Array()),
   });
 
   /** Documents with one `key` are one document, so that opening a diff again finds its tab. */

@@ -99,6 +99,14 @@ ${name}
     );
   });
 
+  test("changes that end while another's check is starting are all told", async () => {
+    const first = await open(NO_DEBUGGER);
+    const batch = (name, length) =>
+      Object.fromEntries(Array.from({ length }, (_, n) => [`${name}${n}.js`, "debugger;"]));
+    const reports = await Promise.all([first.write(batch("a", 150)), first.write(batch("b", 1))]);
+    assert.equal(reports[0].counts.errors + reports[1].counts.errors, 151);
+  });
+
   test("a checkout of five thousand files is one line", async () => {
     const first = await open(NO_DEBUGGER);
     const files = Object.fromEntries(

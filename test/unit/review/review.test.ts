@@ -73,12 +73,15 @@ suite("review", () => {
   test("one hunk can be kept and another undone, and the diff shows only what is pending", async () => {
     const { path, review, agent, text, hunks } = project({ a: lines("1", "2", "3", "4", "5") });
     await agent("a", lines("one", "2", "4", "five", "six"));
-    const [first, removal, last] = hunks("a");
+    const [first, removal, last] = await hunks("a");
     assert.deepEqual([first.line, removal.line, removal.added, last.line], [0, 2, 0, 3]);
     await review.keep(first.target);
     await review.undo(removal.target);
     assert.equal(text("a"), lines("one", "2", "3", "4", "five", "six"));
-    assert.equal(String(contentWithout(review, { session: "s", path: path("a") })), lines("one", "2", "3", "4", "5"));
+    assert.equal(
+      String(await contentWithout(review, { session: "s", path: path("a") })),
+      lines("one", "2", "3", "4", "5"),
+    );
     assert.deepEqual(await review.takeNews("s"), [{ path: path("a"), what: "undid your change at line 3" }]);
     assert.deepEqual(await review.takeNews("s"), []);
   });
@@ -196,7 +199,7 @@ suite("review", () => {
             history.length = 0;
             continue;
           }
-          const own = hunks("a").filter(({ target }) => target.session === "s");
+          const own = (await hunks("a")).filter(({ target }) => target.session === "s");
           const target = act.endsWith("Hunk")
             ? own[at % own.length]?.target
             : { session: "s", prompts: act === "undoAll" ? undefined : [prompt] };
