@@ -2,9 +2,10 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { sampleMemory } from "../log/memory.ts";
 import { holdOwnCopy } from "../platform/copies.ts";
 import { registerChecks } from "./checks/hooks.ts";
+import { PANEL_ENTRY, renderPanel } from "./checks/panel.ts";
 import { registerPromptContext } from "./context/prompt-context.ts";
 import { registerIdeCommand } from "./ide/command.ts";
-import { registerApproval } from "./review/approval.ts";
+import { blockIfApprovalIsDue, registerApproval } from "./review/approval.ts";
 import { registerHistory } from "./review/history.ts";
 import { PiSession } from "./session.ts";
 import { registerSourcelensCommand } from "./sourcelens-command.ts";
@@ -20,6 +21,7 @@ export default function piHub(pi: ExtensionAPI): void {
   let session: PiSession | undefined;
   let stopSampling: (() => void) | undefined;
   let ownTools: Set<string> | undefined;
+  const isOwnTool = (name: string): boolean => ownTools?.has(name) === true;
   const started = (): PiSession => {
     if (!session) throw new Error("Pi Hub's session has not started.");
     return session;
@@ -32,7 +34,13 @@ export default function piHub(pi: ExtensionAPI): void {
       project: session?.cwd,
       hubPid: session?.hub.link.window?.endpoint.lock.pid,
     }));
-    ownTools ??= registerTools(pi, started);
+    if (ownTools) return;
+    ownTools = registerTools(pi, started);
+    // Not sooner: a program that embeds Pi may never start the session, and a hook that throws blocks every tool.
+    // In this order: a change is recorded under its prompt, and only once it is approved.
+    registerHistory(pi, started);
+    registerApproval(pi, started);
+    registerChecks(pi, started, isOwnTool);
   });
   pi.on("session_info_changed", ({ name }) => session?.hub.rename(name));
   pi.on("session_shutdown", async () => {
@@ -42,13 +50,10 @@ export default function piHub(pi: ExtensionAPI): void {
     stopSampling = undefined;
     await ending?.close();
   });
-  const isOwnTool = (name: string): boolean => ownTools?.has(name) === true;
   registerUsageLog(pi, isOwnTool);
   registerPromptContext(pi, () => session);
-  // In this order: a change is recorded under its prompt, and only once it is approved.
-  registerHistory(pi, started);
-  registerApproval(pi, started);
-  registerChecks(pi, started, isOwnTool);
+  pi.on("tool_call", (event, ctx) => (session ? undefined : blockIfApprovalIsDue(event, ctx)));
+  pi.registerEntryRenderer(PANEL_ENTRY, renderPanel);
   registerIdeCommand(pi, started);
   registerSourcelensCommand(pi, () => started().hub);
 }

@@ -21,6 +21,8 @@ export function registerTools(pi: ExtensionAPI, session: () => PiSession): Set<s
       description: tool.description,
       parameters: tool.parameters,
       annotations: { readOnlyHint: tool.readOnly },
+      // Pi's edit reads a file and writes it back, which would undo what a refactoring wrote in between.
+      executionMode: tool.readOnly ? undefined : "sequential",
       defaultActive: tool.group === undefined,
       async execute(_id, params, signal) {
         const { text, structured, isError } = await runTool(tool, session().hub, params, signal);

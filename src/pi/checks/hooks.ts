@@ -5,8 +5,8 @@ import { rememberTrust, trustQuestion } from "../../platform/trust.ts";
 import type { Report } from "../../protocol/check-methods.ts";
 import type { PiSession } from "../session.ts";
 import { countReport } from "../usage.ts";
-import { PANEL_ENTRY, panelData, renderPanel } from "./panel.ts";
-import { type ChangingCall, changingCall, pathOf } from "./tool-calls.ts";
+import { PANEL_ENTRY, panelData } from "./panel.ts";
+import { type ChangingCall, changingCall, fileNamedBy } from "./tool-calls.ts";
 
 const LATE_MESSAGE = "pi-hub-late-checks";
 /** On top of the hub's own limit. It covers a window that is reloading, and is reached only if the hub is stuck. */
@@ -76,10 +76,10 @@ export function registerChecks(
 
   pi.on("tool_call", async (event, ctx) => {
     const { hub } = currentSession();
-    const read = event.toolName === "read" ? pathOf(event.input) : undefined;
+    const read = event.toolName === "read" ? await fileNamedBy(event, ctx) : undefined;
     if (read) hub.call("checks/warm", { path: read }).catch(() => {});
     // The hub checks what our own tools change, as part of their answer.
-    const call = isOwnTool(event.toolName) ? undefined : changingCall(pi, event);
+    const call = isOwnTool(event.toolName) ? undefined : await changingCall(pi, event, ctx);
     if (!call) return;
     running.set(call.id, call);
     // A throw would block the tool. The check goes on without a baseline, and says so.
@@ -136,6 +136,4 @@ export function registerChecks(
       .hub.call("checks/late", { mode: "cancel" })
       .catch(() => {});
   });
-
-  pi.registerEntryRenderer(PANEL_ENTRY, renderPanel);
 }

@@ -27,7 +27,7 @@ export function panelData({ text, verdict, durationMs, fileCount, rows }: Report
 }
 
 export const renderPanel: EntryRenderer<PanelData> = ({ data }, { expanded }, theme) => {
-  if (!data) return undefined;
+  if (data?.version !== 1) return undefined;
   const [verdict, verdictColor] = VERDICTS[data.verdict];
   const subject = data.fileCount > 0 ? plural(data.fileCount, "file") : "late";
   const lines = [

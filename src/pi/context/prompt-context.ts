@@ -6,35 +6,38 @@ import { countInjected } from "../usage.ts";
 import { type Attachment, attachmentBlocks, attachmentsIn } from "./attachments.ts";
 import { selectionBlocks } from "./reference-blocks.ts";
 import { contextText, expandContext, promptText, type StoredContext, withContext } from "./stored-context.ts";
+import { Submissions } from "./submissions.ts";
 
 const ENTRY_TYPE = "pi-hub-context";
 
 /** What the editor showed when the user submitted. A queued prompt becomes a message much later. */
 interface Submission {
-  text: string;
   selection: string | undefined;
-  attached: Attachment[];
+  attachments: Promise<string[]>;
   /** Those too whose markers the user had deleted. */
   offered: Attachment[];
 }
 
 /** Adds the selection, mentions and problems to the prompts that the user submits, and to nothing else. */
 export function registerPromptContext(pi: ExtensionAPI, session: () => PiSession | undefined): void {
-  let submissions: Submission[] = [];
+  const submissions = new Submissions<Submission | undefined>();
   let undisplayed: StoredContext[] = [];
 
-  pi.on("input", ({ text, source, streamingBehavior }) => {
+  const keepsPastSelections = (): boolean => session()?.settings.current.ide.keepPastSelectionContext ?? true;
+
+  pi.on("input", (input, ctx) => {
     const current = session();
-    if (!streamingBehavior) submissions = [];
-    if (current && source !== "extension") submissions.push(submit(current, text));
+    // An extension's prompt takes its turn too, or it would get the blocks of one that the user has queued.
+    const submission = current && input.source !== "extension" ? submit(current, input.text) : undefined;
+    submissions.add(input, !ctx.hasPendingMessages(), submission);
   });
 
   pi.on("message_end", async ({ message }) => {
     if (message.role !== "user") return undefined;
-    const submission = takeSubmission(submissions, promptText(message.content));
+    const submission = submissions.take(promptText(message.content));
     if (!submission) return undefined;
     session()?.attachments.forget(submission.offered);
-    const attachments = (await attachmentBlocks(submission.attached)).join("\n\n") || undefined;
+    const attachments = (await submission.attachments).join("\n\n") || undefined;
     const context: StoredContext = { version: 1, selection: submission.selection, attachments };
     if (!contextText(context)) return undefined;
     countInjected("selection", context.selection);
@@ -43,11 +46,18 @@ export function registerPromptContext(pi: ExtensionAPI, session: () => PiSession
     return { message: withContext(message, context) };
   });
 
-  pi.on("context", ({ messages }) => {
+  // Not `context`: a change there makes Pi fold later system messages into the first, which loses the prompt cache.
+  pi.on("context_with_system", ({ messages }) => {
     // By now the prompt is in the transcript, so the entry lands below it.
     for (const context of undisplayed) pi.appendEntry(ENTRY_TYPE, context);
     undisplayed = [];
-    return { messages: expandContext(messages, session()?.settings.current.ide.keepPastSelectionContext ?? true) };
+    return { messages: expandContext(messages, keepsPastSelections()) };
+  });
+
+  // The summary is written without the hook above, and would not know what "fix this" was about.
+  pi.on("session_before_compact", ({ preparation }) => {
+    preparation.messagesToSummarize = expandContext(preparation.messagesToSummarize, keepsPastSelections());
+    preparation.turnPrefixMessages = expandContext(preparation.turnPrefixMessages, keepsPastSelections());
   });
 
   pi.registerEntryRenderer<StoredContext>(ENTRY_TYPE, ({ data }, _options, theme) => {
@@ -61,15 +71,8 @@ function submit(session: PiSession, text: string): Submission {
   const attached = attachmentsIn(text, offered);
   const ambient = selectionContext && !attached.some(({ isRange }) => isRange) ? session.selection : undefined;
   return {
-    text,
     offered,
-    attached,
+    attachments: attachmentBlocks(attached),
     selection: ambient && selectionBlocks(ambient, session.cwd, selectedTextLineLimit),
   };
-}
-
-/** The submission of this very text; else, as a template or an extension rewrote it, the oldest. */
-function takeSubmission(submissions: Submission[], text: string): Submission | undefined {
-  const same = submissions.findIndex((submission) => submission.text === text);
-  return submissions.splice(Math.max(same, 0), 1)[0];
 }

@@ -19,8 +19,9 @@ export function withContext(message: Message, context: StoredContext): Message {
   return carrier;
 }
 
+/** A session file may have been edited, so only text counts. */
 export function contextText({ selection, attachments }: StoredContext): string {
-  return [selection, attachments].filter(Boolean).join("\n\n");
+  return [selection, attachments].filter((text) => typeof text === "string" && text !== "").join("\n\n");
 }
 
 /** The messages as the model reads them: each prompt followed by its blocks, and our field gone. */

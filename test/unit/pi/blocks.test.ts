@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import { resolve } from "node:path";
 import fc from "fast-check";
-import { Attachments, attachmentsIn } from "../../../src/pi/context/attachments.ts";
+import { Attachments, attachmentBlocks, attachmentsIn } from "../../../src/pi/context/attachments.ts";
 import { selectionBlocks } from "../../../src/pi/context/reference-blocks.ts";
+import { expandContext, promptText } from "../../../src/pi/context/stored-context.ts";
 import { EXCERPT_LIMIT, excerptOfText } from "../../../src/protocol/excerpt.ts";
+import { scratchFolder } from "../../support/scratch.ts";
 import { range, span } from "../../support/window.ts";
 
 const cwd = resolve("project");
@@ -58,6 +60,47 @@ suite("Pi: blocks and markers", () => {
     const spans = Array.from({ length: 7 }, (_, line) => ({ range: range(line, 0, line, 0) }));
     const blocks = selectionBlocks({ type: "selection", file: resolve(cwd, "a.ts"), spans }, cwd, 3).split("\n");
     assert.deepEqual([blocks.length, blocks[4]], [5, '<cursor file="a.ts" position="5:1" more="2" />']);
+  });
+
+  test("a marker of any name and cell is one printable line, found in any prompt that holds it", () => {
+    const any = fc.string({ unit: "binary" });
+    fc.assert(
+      fc.property(fc.oneof(any, hostile), any, any, any, (name, id, before, after) => {
+        const attachments = new Attachments(cwd);
+        const file = resolve(cwd, `x${name}`);
+        const markers = [
+          ...attachments.add({ type: "mention", file, spans: [{ cell: { id } }] }),
+          ...attachments.add({ type: "diagnostics", scope: "file", file, documents: [] }),
+        ];
+        assert.doesNotMatch(markers.join(), /\p{Cc}/u);
+        const found = attachmentsIn(`${before} ${markers.join(" ")} ${after}`, attachments.waiting);
+        assert.deepEqual(found, attachments.waiting);
+      }),
+    );
+  });
+
+  test("whatever a session file holds under piHub, the model gets the prompt and text alone", () => {
+    const stored = fc.oneof(fc.jsonValue(), fc.record({ selection: fc.jsonValue(), attachments: fc.jsonValue() }));
+    fc.assert(
+      fc.property(stored, fc.boolean(), (piHub, keepPast) => {
+        const [{ content }] = expandContext([{ role: "user", content: "typed", piHub }], keepPast);
+        const blocks = [piHub?.selection, piHub?.attachments].filter((text) => typeof text === "string" && text);
+        assert.equal(promptText(content), ["typed", ...blocks].join("\n\n"));
+      }),
+    );
+  });
+
+  test("a mention is whole up to 200 lines and 16,000 characters, and has text up to 2 MiB", async () => {
+    const mentionOf = async (text) => {
+      const folder = scratchFolder({ a: text });
+      const attachments = new Attachments(folder);
+      attachments.add({ type: "mention", file: resolve(folder, "a"), spans: [] });
+      const [block] = await attachmentBlocks(attachments.waiting);
+      return block.endsWith("/>") ? "name" : block.includes("cut here") ? "cut" : "whole";
+    };
+    const texts = [200, 201].map((lines) => "x\n".repeat(lines));
+    texts.push(...[16_000, 16_001, 2 ** 21, 2 ** 21 + 1].map((length) => "x".repeat(length)));
+    assert.deepEqual(await Promise.all(texts.map(mentionOf)), ["whole", "cut", "whole", "cut", "cut", "name"]);
   });
 
   test("a prompt attaches exactly the markers that it holds", () => {

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { flushLogs } from "../../../src/log/log.ts";
 import { excerptOfText } from "../../../src/protocol/excerpt.ts";
 import { closing } from "../../support/cleanup.ts";
 import { eventually } from "../../support/eventually.ts";
-import { ScriptedModel } from "../../support/model.ts";
+import { read, ScriptedModel } from "../../support/model.ts";
 import { RpcPi, THIS_PACKAGE } from "../../support/pi.ts";
 import { scratchFolder, useScratchHome, writeFiles } from "../../support/scratch.ts";
 import { range, serveFolders, span } from "../../support/window.ts";
@@ -71,6 +71,60 @@ suite("Pi: context", () => {
       "start",
       'queued\n\n<selection file="then.ts" range="1:1-1:4">\nthen\n</selection>',
     ]);
+  });
+
+  test("a prompt that is taken back from the queue and sent again carries the new selection", async () => {
+    const queue = () => pi.send({ type: "prompt", message: "queued", streamingBehavior: "followUp" });
+    model.script(async () => {
+      await select("then.ts", span("then"));
+      await queue();
+      await pi.send({ type: "clear_queue" });
+      await select("later.ts", span("later"));
+      await queue();
+      return "Working.";
+    });
+    await pi.prompt("start");
+    assert.match(model.lastPrompt, /^queued\n\n<selection file="later\.ts"/);
+  });
+
+  test("a queued prompt keeps its blocks from an extension's prompt, and its file as it was", async () => {
+    const steers =
+      'export default (pi) => pi.on("tool_call", () => pi.sendUserMessage("other", { deliverAs: "steer" }));';
+    writeFiles(cwd, { "steers.ts": steers, "a.txt": "before" });
+    await pi.close();
+    pi = await closing(RpcPi.start({ cwd, home, args: [...THIS_PACKAGE, "-e", "./steers.ts"] }));
+    await pi.untilStatus(/Test Editor/);
+    model.script(async () => {
+      window.send({ type: "mention", file: join(cwd, "a.txt"), spans: [] });
+      await pi.untilInput("@a.txt ");
+      await pi.send({ type: "prompt", message: "see @a.txt", streamingBehavior: "followUp" });
+      writeFiles(cwd, { "a.txt": "after" });
+      return read("a.txt");
+    });
+    await pi.prompt("start");
+    const mentioned = 'see @a.txt\n\n<mention file="a.txt" ref="@a.txt">\nbefore\n</mention>';
+    assert.deepEqual(model.texts("user"), ["start", "other", mentioned]);
+  });
+
+  test("loading tools leaves the start of the request as it was, and a summary is written from the blocks too", async () => {
+    const change = (name, edit) => {
+      const file = join(home, ".pi", "agent", name);
+      writeFileSync(file, JSON.stringify(edit(JSON.parse(readFileSync(file, "utf8")))));
+    };
+    const compat = { supportsMidConvoSystemMessages: true, supportsMidConvoToolAdditions: true };
+    change("models.json", ({ providers }) => ({ providers: { mock: { ...providers.mock, compat } } }));
+    change("settings.json", (settings) => ({ ...settings, compaction: { keepRecentTokens: 1 } }));
+    await pi.close();
+    pi = await closing(RpcPi.start({ cwd, home }));
+    await pi.untilStatus(/Test Editor/);
+    await select("a.ts", span("chosen"));
+    model.script({ tool: "load_tools", args: { group: "analysis" } });
+    await pi.prompt("fix this");
+    const [first, second] = model.requests;
+    assert.deepEqual([second.tools, second.messages.slice(0, 2)], [first.tools, first.messages]);
+    assert.match(JSON.stringify(second.messages), /dead_code_report/);
+    await pi.send({ type: "compact" });
+    assert.match(model.lastPrompt, /fix this\s+<selection file="a\.ts".*\nchosen/);
   });
 
   test("the settings bound the excerpt, keep only the newest selection, or send none", async () => {

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { execa } from "execa";
+import { distFile, INSTALL_DIR } from "../../../src/install.ts";
 import { pendingPrompts } from "../../../src/review/overview.ts";
 import { closing } from "../../support/cleanup.ts";
 import { eventually } from "../../support/eventually.ts";
@@ -128,6 +130,40 @@ suite("Pi: review", () => {
     await settled;
     assert.match(model.lastToolResult, /not approved, and nothing was written: The hub went away/);
     assert.equal(text("a.txt"), "one\ntwo\n");
+  });
+
+  test("an edit that Pi lands on another spelling of the name is approved and listed under that one", async () => {
+    const [typed, onDisk] = ["l'\u00e9t\u00e9.txt", "l\u2019e\u0301te\u0301.txt"];
+    writeFiles(cwd, { [onDisk]: "warm\n" });
+    askBeforeEdits();
+    const asked = [];
+    const ask = async ([{ path, bytes }]) => asked.push([path, String(bytes)]) && { approved: true };
+    const { pi, review } = await connected({ reviewEditor: { ask } });
+    model.script(edit(typed, "warm", "hot"));
+    await pi.prompt("go");
+    assert.deepEqual(asked, [[join(cwd, onDisk), "hot\n"]]);
+    await eventually(() => assert.deepEqual(listed(review), [["go", onDisk]]));
+  });
+
+  test("a program that embeds Pi and never starts the session keeps its tools, but for unapproved edits", async () => {
+    const program = `import { createAgentSession } from "@earendil-works/pi-coding-agent";
+      const { session } = await createAgentSession({ cwd: process.argv[1] });
+      await session.prompt("go");
+      session.dispose();`;
+    const manifest = { pi: { extensions: [distFile("pi.ts")] } };
+    writeFiles(home, { ".pi/agent/extensions/hub/package.json": JSON.stringify(manifest) });
+    model.script(write("a.txt", "x"), () => askBeforeEdits() ?? write("b.txt", "x"));
+    await execa(process.execPath, ["--input-type=module", "--eval", program, cwd], { cwd: INSTALL_DIR });
+    assert.deepEqual([text("a.txt"), text("b.txt")], ["x", "bee\n"]);
+    assert.match(model.lastToolResult, /not approved.*bindExtensions/);
+  });
+
+  test("a refactoring and an edit of its file in one batch both land", async () => {
+    writeFiles(cwd, { "m.ts": "export function before() {}\n// one\n" });
+    const rename = { tool: "refactor_rename", args: { path: "m.ts", symbol: "before", name: "after" } };
+    model.script([rename, edit("m.ts", "after() {}\n// one", "after() {}\n// two")]);
+    await runPi({ cwd, home }, "-p", "go");
+    assert.equal(text("m.ts"), "export function after() {}\n// two\n");
   });
 
   test("with nobody to ask, no edit lands", async () => {
