@@ -3,7 +3,10 @@
 // in words, and the postings. A posting is a region's index and a count.
 import type { Term } from "./words.ts";
 
-const [TERM_COUNT, REGION_COUNT, WORD_COUNT, HEADER_LENGTH] = [0, 1, 2, 3];
+const TERM_COUNT = 0;
+const REGION_COUNT = 1;
+const WORD_COUNT = 2;
+const HEADER_LENGTH = 3;
 const COUNT_BITS = 8;
 const MAX_COUNT = (1 << COUNT_BITS) - 1;
 const ABSENT = -1;
@@ -87,43 +90,80 @@ export class TermTable {
   }
 }
 
-/** Collects a file's terms, one region after another. */
+/** What the builder keeps in each slot of its hash table. A slot whose spread is zero is empty. */
+const TERM = 0;
+const SPREAD = 1;
+const LAST_POSTING = 2;
+const SLOT_LENGTH = 4;
+const FIRST_SLOTS = 512;
+
+/** Collects a file's terms, one region after another. Every word passes through here, and a `Map` takes twice as long. */
 export class TermTableBuilder {
-  readonly #postings = new Map<Term, number[]>();
+  #slots = new Int32Array(FIRST_SLOTS * SLOT_LENGTH);
+  readonly #terms: Term[] = [];
+  /** In the order in which they arose, each after its term. */
+  readonly #postings: number[] = [];
   readonly #regionLengths: number[] = [];
-  #postingCount = 0;
 
   /** Counts `term` in the current region. */
   add(term: Term): void {
+    const slots = this.#slots;
+    const postings = this.#postings;
     const region = this.#regionLengths.length;
-    const postings = this.#postings.get(term);
-    const last = postings?.[postings.length - 1] ?? ABSENT;
-    if (postings && last >>> COUNT_BITS === region) {
-      if ((last & MAX_COUNT) < MAX_COUNT) postings[postings.length - 1] = last + 1;
+    const slot = slotFor(slots, term);
+    const spread = slots[slot + SPREAD] as number;
+    const last = slots[slot + LAST_POSTING] as number;
+    if (spread > 0 && (postings[last] as number) >>> COUNT_BITS === region) {
+      if (((postings[last] as number) & MAX_COUNT) < MAX_COUNT) (postings[last] as number)++;
       return;
     }
-    const posting = (region << COUNT_BITS) | 1;
-    if (postings) postings.push(posting);
-    else this.#postings.set(term, [posting]);
-    this.#postingCount++;
+    slots[slot + TERM] = term;
+    slots[slot + SPREAD] = spread + 1;
+    slots[slot + LAST_POSTING] = postings.push(term, (region << COUNT_BITS) | 1) - 1;
+    if (spread === 0 && this.#terms.push(term) * 2 * SLOT_LENGTH > slots.length) this.#slots = enlarged(slots);
   }
 
   endRegion(words: number): void {
     this.#regionLengths.push(words);
   }
 
+  /** Uses the builder up. */
   build(): Int32Array {
-    const terms = new Int32Array([...this.#postings.keys()]).sort();
-    const lengths = this.#regionLengths;
+    const [slots, postings, lengths] = [this.#slots, this.#postings, this.#regionLengths];
+    const terms = new Int32Array(this.#terms).sort();
     let end = HEADER_LENGTH + 2 * terms.length + lengths.length;
-    const data = new Int32Array(end + this.#postingCount);
+    const data = new Int32Array(end + postings.length / 2);
     data.set([terms.length, lengths.length, lengths.reduce((sum, words) => sum + words, 0)]);
     data.set(terms, HEADER_LENGTH);
     data.set(lengths, end - lengths.length);
-    terms.forEach((term, slot) => {
-      for (const posting of this.#postings.get(term) as number[]) data[end++] = posting;
-      data[HEADER_LENGTH + terms.length + slot] = end;
-    });
+    // From here on, a term's last posting is counted in `data`.
+    for (let at = 0; at < terms.length; at++) {
+      const slot = slotFor(slots, terms[at] as Term);
+      slots[slot + LAST_POSTING] = end - 1;
+      end += slots[slot + SPREAD] as number;
+      data[HEADER_LENGTH + terms.length + at] = end;
+    }
+    for (let at = 0; at < postings.length; at += 2) {
+      data[++(slots[slotFor(slots, postings[at] as Term) + LAST_POSTING] as number)] = postings[at + 1] as number;
+    }
     return data;
   }
+}
+
+/** Where the slot starts that has `term`, or that would get it. */
+function slotFor(slots: Int32Array, term: Term): number {
+  const mask = slots.length - SLOT_LENGTH;
+  let slot = (term ^ (term >>> 15)) & mask;
+  while (slots[slot + SPREAD] !== 0 && slots[slot + TERM] !== term) slot = (slot + SLOT_LENGTH) & mask;
+  return slot;
+}
+
+function enlarged(old: Int32Array): Int32Array<ArrayBuffer> {
+  const slots = new Int32Array(old.length * 4);
+  for (let from = 0; from < old.length; from += SLOT_LENGTH) {
+    if (old[from + SPREAD] === 0) continue;
+    const to = slotFor(slots, old[from + TERM] as Term);
+    for (let part = 0; part < SLOT_LENGTH; part++) slots[to + part] = old[from + part] as number;
+  }
+  return slots;
 }

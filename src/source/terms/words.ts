@@ -23,16 +23,24 @@ export type Field = (typeof FIELD)[keyof typeof FIELD];
 /** `isWhole` marks a compound such as `readFile`, which follows its own words. */
 export type WordListener = (term: Term, start: number, end: number, isWhole: boolean) => void;
 
-const [UNKNOWN, OTHER, LOWER, UPPER, DIGIT, JOINER, IDEOGRAPH] = [0, 1, 2, 3, 4, 5, 6];
-const [FNV_OFFSET, FNV_PRIME] = [0x811c9dc5 | 0, 0x01000193];
+const UNKNOWN = 0;
+const OTHER = 1;
+const LOWER = 2;
+const UPPER = 3;
+const DIGIT = 4;
+const JOINER = 5;
+const IDEOGRAPH = 6;
+const FNV_OFFSET = 0x811c9dc5 | 0;
+const FNV_PRIME = 0x01000193;
 /** Longer runs of letters are hashes or encoded data. */
 const LONGEST_IDENTIFIER = 80;
 const LONGEST_STEMMED = 16;
-const MAX_CACHED_STEMS = 500_000;
+const STEM_CACHE_BITS = 17;
 
 const classes = new Uint8Array(0x10000);
 const lowerCased = new Uint16Array(0x10000);
-const stems = new Map<number, Term>();
+/** Pairs of a word's hash and its stem's. A new word takes the place of whichever had its slot. */
+const stems = new Int32Array(2 << STEM_CACHE_BITS);
 
 /** Reports each word between two offsets, splitting identifiers at underscores and changes of case. */
 export function scanWords(text: string, from: number, to: number, listener: WordListener): void {
@@ -105,14 +113,16 @@ function termAt(text: string, start: number, end: number): Term {
     length++;
   }
   if (!isEnglish || length < 4 || length > LONGEST_STEMMED) return hash;
-  return stems.get(hash) ?? learnStem(hash, text.slice(start, end));
+  const slot = (hash >>> (32 - STEM_CACHE_BITS)) * 2;
+  if (stems[slot] !== hash) {
+    stems[slot] = hash;
+    stems[slot + 1] = stemOf(text.slice(start, end));
+  }
+  return stems[slot + 1] as Term;
 }
 
-function learnStem(hash: number, word: string): Term {
-  const term = hashOf(stemmer(word.toLowerCase().replace(/[^a-z]/g, "")));
-  if (stems.size >= MAX_CACHED_STEMS) stems.clear();
-  stems.set(hash, term);
-  return term;
+function stemOf(word: string): Term {
+  return hashOf(stemmer(word.toLowerCase().replace(/[^a-z]/g, "")));
 }
 
 function classAt(text: string, at: number): number {
