@@ -44,23 +44,29 @@ const stems = new Int32Array(2 << STEM_CACHE_BITS);
 
 /** Reports each word between two offsets, splitting identifiers at underscores and changes of case. */
 export function scanWords(text: string, from: number, to: number, listener: WordListener): void {
-  for (let start = from; start < to; ) {
-    const first = classAt(text, start);
-    let end = start + 1;
-    if (first === IDEOGRAPH) listener(termAt(text, start, end), start, end, false);
-    else if (first !== OTHER) {
-      let isPlain = first !== JOINER;
-      for (; end < to; end++) {
-        const next = classAt(text, end);
-        if (next === OTHER || next === IDEOGRAPH) break;
-        if (next === UPPER || next === JOINER) isPlain = false;
-      }
-      if (end - start > 1 && end - start <= LONGEST_IDENTIFIER) {
-        if (isPlain) listener(termAt(text, start, end), start, end, false);
-        else scanIdentifier(text, start, end, listener);
-      }
+  // Most words are plain, so they are hashed on the way, and each character is read once.
+  let start = from;
+  let hash = FNV_OFFSET;
+  let isPlain = true;
+  let isEnglish = true;
+  for (let at = from; at <= to; at++) {
+    const code = at < to ? text.charCodeAt(at) : 0;
+    const kind = classOf(code);
+    if (kind !== OTHER && kind !== IDEOGRAPH) {
+      const lower = lowerCased[code] as number;
+      hash = Math.imul(hash ^ lower, FNV_PRIME);
+      if (kind === JOINER || (kind === UPPER && at > start)) isPlain = false;
+      if (kind === DIGIT || lower > 127) isEnglish = false;
+      continue;
     }
-    start = end;
+    if (at - start > 1 && at - start <= LONGEST_IDENTIFIER) {
+      if (isPlain) listener(isEnglish ? stemmed(hash, at - start, text, start, at) : hash, start, at, false);
+      else scanIdentifier(text, start, at, listener);
+    }
+    if (kind === IDEOGRAPH) listener(Math.imul(FNV_OFFSET ^ code, FNV_PRIME), at, at + 1, false);
+    start = at + 1;
+    hash = FNV_OFFSET;
+    isPlain = isEnglish = true;
   }
 }
 
@@ -83,9 +89,13 @@ function hashOf(text: string): Term {
 function scanIdentifier(text: string, start: number, end: number, listener: WordListener): void {
   let words = 0;
   let wordStart = start;
+  let previous = OTHER;
   for (let at = start; at <= end; at++) {
-    const isGap = at === end || classAt(text, at) === JOINER;
-    if (!isGap && (at === wordStart || !startsWord(text, at))) continue;
+    const kind = at < end ? classOf(text.charCodeAt(at)) : JOINER;
+    const isGap = kind === JOINER;
+    const isStart = kind === UPPER && at > wordStart && (previous !== UPPER || endsAcronym(text, at));
+    previous = kind;
+    if (!isGap && !isStart) continue;
     if (at > wordStart) words++;
     if (at - wordStart > 1) listener(termAt(text, wordStart, at), wordStart, at, false);
     wordStart = isGap ? at + 1 : at;
@@ -93,11 +103,11 @@ function scanIdentifier(text: string, start: number, end: number, listener: Word
   if (words > 1) listener(termAt(text, start, end), start, end, true);
 }
 
-/** The `F` of `readFile` and the `S` of `HTTPServer` start a word; the `L` of `URLs` does not. */
-function startsWord(text: string, at: number): boolean {
-  if (classAt(text, at) !== UPPER) return false;
-  if (classAt(text, at - 1) !== UPPER) return true;
-  return classAt(text, at + 1) === LOWER && (text[at + 1] !== "s" || classAt(text, at + 2) === LOWER);
+/** After a capital, the `S` of `HTTPServer` starts a word; the `L` of `URLs` does not. */
+function endsAcronym(text: string, at: number): boolean {
+  const isLower = (ahead: number): boolean =>
+    at + ahead < text.length && classOf(text.charCodeAt(at + ahead)) === LOWER;
+  return isLower(1) && (text[at + 1] !== "s" || isLower(2));
 }
 
 function termAt(text: string, start: number, end: number): Term {
@@ -105,14 +115,20 @@ function termAt(text: string, start: number, end: number): Term {
   let length = 0;
   let isEnglish = true;
   for (let at = start; at < end; at++) {
-    const kind = classAt(text, at);
+    const code = text.charCodeAt(at);
+    const kind = classOf(code);
     if (kind === JOINER || kind === OTHER) continue;
-    const code = lowerCased[text.charCodeAt(at)] as number;
-    if (kind === DIGIT || code > 127) isEnglish = false;
-    hash = Math.imul(hash ^ code, FNV_PRIME);
+    const lower = lowerCased[code] as number;
+    if (kind === DIGIT || lower > 127) isEnglish = false;
+    hash = Math.imul(hash ^ lower, FNV_PRIME);
     length++;
   }
-  if (!isEnglish || length < 4 || length > LONGEST_STEMMED) return hash;
+  return isEnglish ? stemmed(hash, length, text, start, end) : hash;
+}
+
+/** The term of the English word between two offsets, which has this hash and this many letters. */
+function stemmed(hash: number, letters: number, text: string, start: number, end: number): Term {
+  if (letters < 4 || letters > LONGEST_STEMMED) return hash;
   const slot = (hash >>> (32 - STEM_CACHE_BITS)) * 2;
   if (stems[slot] !== hash) {
     stems[slot] = hash;
@@ -125,9 +141,7 @@ function stemOf(word: string): Term {
   return hashOf(stemmer(word.toLowerCase().replace(/[^a-z]/g, "")));
 }
 
-function classAt(text: string, at: number): number {
-  if (at >= text.length) return OTHER;
-  const code = text.charCodeAt(at);
+function classOf(code: number): number {
   const known = classes[code] as number;
   return known === UNKNOWN ? learnCharacter(code) : known;
 }
