@@ -59,8 +59,8 @@ export function childHandlers(index: LiveIndex): Handlers<ChildApi> {
     async importers({ paths }) {
       await index.catchUp();
       const inRoot = paths.map(canonicalPath).filter((path) => isWithin(root, path));
-      const importers = inRoot.flatMap((path) => index.catalog.imports.importersOf(displayPath(root, path)));
-      return [...new Set(importers)].map((path) => join(root, path));
+      const dependents = index.catalog.imports.dependentsOf(inRoot.map((path) => displayPath(root, path)));
+      return dependents.map((path) => join(root, path));
     },
     mark: async () => ((await index.sync()) ? index.journal.mark() : null),
     async changes({ mark }) {

@@ -110,7 +110,10 @@ export class SourceIndex {
     return this.#call("outline", { path }, signal);
   }
 
-  /** The files that directly import any of `paths`, deleted ones too. All are absolute. It does not wait for a build. */
+  /**
+   * The files that directly import any of `paths`, deleted ones too, or share a package with one. All are absolute. It
+   * does not wait for a build.
+   */
   importersOf(paths: string[], signal?: AbortSignal): Promise<string[]> {
     return this.#call("importers", { paths }, signal);
   }

@@ -1,13 +1,15 @@
 import { basename, join } from "node:path";
-import type { IndexedFile } from "../indexed-file.ts";
-import type { Language } from "../parse/languages.ts";
+import { LRUCache } from "lru-cache";
+import type { FileFacts, IndexedFile } from "../indexed-file.ts";
+import { type Language, languageOf } from "../parse/languages.ts";
 import { tryToRead } from "../snapshot.ts";
 import { Multimap } from "./multimap.ts";
-import { isConfigFile, KEY, keysOf, type Project } from "./project.ts";
+import { packageMatesOf } from "./package-mates.ts";
+import { isManifest, KEY, keysOf, type Project } from "./project.ts";
 import { RESOLVERS } from "./resolvers.ts";
 
 const MAX_CONFIG_BYTES = 1024 * 1024;
-const MAX_DEPARTED = 10_000;
+const MAX_FORMER = { files: 10_000, modulesOfEach: 64 };
 
 /** Which file imports which. After a change, only the imports that could be affected are resolved again. */
 export class ImportGraph {
@@ -20,8 +22,12 @@ export class ImportGraph {
   readonly #resolved = new Map<string, { sought: string[]; targets: string[] }>();
   readonly #unresolved = new Set<string>();
   readonly #derived = new Map<string, unknown>();
-  /** The modules that each deleted file declared, because its importers are what the deletion broke. */
-  readonly #departed = new Map<string, string[]>();
+  /** The files that those were derived from, or would have been. A `tsconfig.json` may extend one of any name. */
+  readonly #configs = new Set<string>();
+  /** The files that have changed since the last `resolve`, as they were then. */
+  readonly #changed = new Map<string, FileFacts | undefined>();
+  /** The modules that each file has ceased to declare, because their importers are what that broke. */
+  readonly #former = new LRUCache<string, string[]>({ max: MAX_FORMER.files });
 
   constructor(root: string, files: ReadonlyMap<string, IndexedFile>) {
     this.#root = root;
@@ -29,25 +35,40 @@ export class ImportGraph {
   }
 
   update(path: string, before: IndexedFile | undefined, after: IndexedFile | undefined): void {
-    this.#provide(path, before?.facts.modules, after?.facts.modules);
-    this.#unresolved.add(path);
-    if (this.#departed.size > MAX_DEPARTED) this.#departed.clear();
-    if (before && !after) this.#departed.set(path, before.facts.modules);
-    if (!isConfigFile(path) || this.#derived.size === 0) return;
-    this.#derived.clear();
-    for (const file of this.#resolved.keys()) this.#unresolved.add(file);
+    if (!this.#changed.has(path)) this.#changed.set(path, before?.facts);
+    const lost = without(before?.facts.modules ?? [], after?.facts.modules ?? []);
+    if (lost.length === 0) return;
+    const former = new Set([...lost, ...(this.#former.get(path) ?? [])]);
+    this.#former.set(path, [...former].slice(0, Math.max(lost.length, MAX_FORMER.modulesOfEach)));
   }
 
-  /** The files that import `path` directly, or that would if it still existed. */
+  /** The files that import `path` directly. */
   importersOf(path: string): string[] {
-    const modules = this.#files.get(path)?.facts.modules;
-    const assumed = modules ? undefined : (this.#departed.get(path) ?? []);
-    this.#provide(path, undefined, assumed);
     this.resolve();
-    const importers = new Set(keysOf(path, modules ?? assumed ?? []).flatMap((key) => [...this.#importers.get(key)]));
-    this.#provide(path, assumed, undefined);
-    importers.delete(path);
-    return [...importers].sort();
+    const importers = this.#importersUnder(keysOf(path, this.#files.get(path)?.facts.modules ?? []));
+    return importers.filter((importer) => importer !== path).sort();
+  }
+
+  /**
+   * The files that a change to `paths` can break at first hand: their importers, those that imported what has been
+   * deleted or renamed there, and the others of their packages.
+   */
+  dependentsOf(paths: string[]): string[] {
+    this.resolve();
+    const members = [...new Set(paths)].map((path) => {
+      const facts = this.#files.get(path)?.facts;
+      const modules = [...(facts?.modules ?? []), ...(this.#former.get(path) ?? [])];
+      return { path, language: facts?.language ?? languageOf(path), modules, actual: facts?.modules };
+    });
+    for (const { path, modules, actual } of members) this.#provide(path, actual, modules);
+    this.resolve();
+    const importers = members.flatMap(({ path, modules }) =>
+      this.#importersUnder(keysOf(path, modules)).filter((importer) => importer !== path),
+    );
+    for (const { path, modules, actual } of members) this.#provide(path, modules, actual);
+    const asked = new Set(paths);
+    const mates = packageMatesOf(members, this.#files).filter((path) => !asked.has(path));
+    return [...new Set([...importers, ...mates])].sort();
   }
 
   importsOf(path: string): string[] {
@@ -66,14 +87,18 @@ export class ImportGraph {
 
   /** Does the work that changes have left, which otherwise falls to the next question. */
   resolve(): void {
+    if (this.#changed.size > 0) this.#takeInChanges();
+    if (this.#unresolved.size === 0) return;
     for (const path of this.#unresolved) {
       const previous = this.#resolved.get(path);
-      this.#seekers.delete(previous?.sought ?? [], path);
-      this.#importers.delete(previous?.targets ?? [], path);
-      this.#resolved.delete(path);
+      if (previous) {
+        this.#seekers.delete(previous.sought, path);
+        this.#importers.delete(previous.targets, path);
+        this.#resolved.delete(path);
+      }
       const facts = this.#files.get(path)?.facts;
       const resolver = RESOLVERS[facts?.language as Language];
-      if (!facts || !resolver) continue;
+      if (!facts || !resolver || facts.imports.length === 0) continue;
       const sought = new Set<string>();
       const project = this.#projectNoting(sought);
       const targets = facts.imports.flatMap((specifier) => resolver(specifier, path, project));
@@ -84,22 +109,38 @@ export class ImportGraph {
     this.#unresolved.clear();
   }
 
+  #takeInChanges(): void {
+    for (const [path, before] of this.#changed) {
+      this.#provide(path, before?.modules, this.#files.get(path)?.facts.modules);
+      this.#unresolved.add(path);
+      if (this.#derived.size === 0 || !(this.#configs.has(path) || isManifest(path))) continue;
+      this.#configs.clear();
+      this.#derived.clear();
+      for (const file of this.#resolved.keys()) this.#unresolved.add(file);
+    }
+    this.#changed.clear();
+  }
+
+  #importersUnder(keys: string[]): string[] {
+    return [...new Set(keys.flatMap((key) => [...this.#importers.get(key)]))];
+  }
+
   /** Replaces the keys under which `path` is found. Without modules, the file does not exist. */
   #provide(path: string, oldModules: string[] | undefined, newModules: string[] | undefined): void {
-    const [before, after] = [oldModules, newModules].map((modules) => new Set(modules && keysOf(path, modules))) as [
-      Set<string>,
-      Set<string>,
-    ];
-    this.#providers.delete(before, path);
-    this.#providers.add(after, path);
-    for (const key of [...before, ...after]) {
-      if (before.has(key) !== after.has(key)) for (const seeker of this.#seekers.get(key)) this.#unresolved.add(seeker);
-    }
+    const before = oldModules ? keysOf(path, oldModules) : [];
+    const after = newModules ? keysOf(path, newModules) : [];
+    const [lost, gained] = [without(before, after), without(after, before)];
+    this.#providers.delete(lost, path);
+    this.#providers.add(gained, path);
+    if (this.#resolved.size === 0) return;
+    for (const key of [...lost, ...gained]) for (const seeker of this.#seekers.get(key)) this.#unresolved.add(seeker);
   }
 
   #projectNoting(sought: Set<string>): Project {
-    const read = (path: string): string | undefined =>
-      this.#files.has(path) ? tryToRead(join(this.#root, path), MAX_CONFIG_BYTES)?.lines.text : undefined;
+    const read = (path: string): string | undefined => {
+      this.#configs.add(path);
+      return this.#files.has(path) ? tryToRead(join(this.#root, path), MAX_CONFIG_BYTES)?.lines.text : undefined;
+    };
     return {
       rootName: basename(this.#root),
       find: (key) => {
@@ -113,4 +154,10 @@ export class ImportGraph {
       },
     };
   }
+}
+
+function without(items: string[], others: string[]): string[] {
+  if (items.length === 0 || others.length === 0) return items;
+  const unwanted = new Set(others);
+  return items.filter((item) => !unwanted.has(item));
 }

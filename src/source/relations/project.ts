@@ -1,14 +1,17 @@
 import { posix } from "node:path";
 
-/** A name by which files can be found. An import resolves to keys, so a package's many files cost one edge. */
+/**
+ * A name by which files can be found. An import resolves to keys, so a package's many files cost one edge. Paths are
+ * composed, because macOS may list a name in another Unicode form than an import has it.
+ */
 export const KEY = {
-  file: (path: string): string => `file:${path}`,
+  file: (path: string): string => `file:${path.normalize()}`,
   /** The files with this path but for their extension. */
-  stem: (path: string): string => `stem:${path}`,
+  stem: (path: string): string => `stem:${path.normalize()}`,
   /** The files whose path ends in this name, or in this folder and name. */
-  name: (name: string): string => `name:${name}`,
+  name: (name: string): string => `name:${name.normalize()}`,
   /** The files of a Go package. */
-  package: (folder: string): string => `package:${folder}`,
+  package: (folder: string): string => `package:${folder.normalize()}`,
   /** The files that declare this namespace, or this type in its namespace. */
   module: (name: string): string => `module:${name}`,
 };
@@ -28,26 +31,29 @@ export interface Project {
 export type Resolver = (specifier: string, from: string, project: Project) => string[];
 
 export function keysOf(path: string, modules: readonly string[]): string[] {
-  const stem = path.replace(/(\.d)?\.[^./]+$/, "");
-  const keys = [
-    KEY.file(path),
-    KEY.stem(stem),
-    KEY.name(posix.basename(path)),
-    KEY.name(lastTwo(path)),
-    ...modules.map(KEY.module),
-  ];
+  const keys = [KEY.file(path), KEY.stem(path.replace(/(\.d)?\.[^./]+$/, "")), KEY.name(lastTwo(path))];
+  if (path.includes("/")) keys.push(KEY.name(path.slice(path.lastIndexOf("/") + 1)));
   if (path.endsWith(".go") && !path.endsWith("_test.go")) keys.push(KEY.package(posix.dirname(path)));
-  return [...new Set(keys)];
+  return modules.length === 0 ? keys : [...keys, ...new Set(modules.map(KEY.module))];
 }
 
-export function isConfigFile(path: string): boolean {
-  return /(^|\/)([tj]sconfig[^/]*\.json|package\.json|go\.mod)$/.test(path);
+/** Whether `configsNamed` may be asked for it. */
+export function isManifest(path: string): boolean {
+  return /(^|\/)(package\.json|go\.mod)$/.test(path);
 }
 
 /** The key of the first of `paths` that exists. */
 export function firstFile(project: Project, paths: string[]): string[] {
-  const key = paths.map((path) => KEY.file(posix.normalize(path))).find((key) => project.find(key).size > 0);
-  return key ? [key] : [];
+  for (const path of paths) {
+    const key = KEY.file(/(^|\/)\.{0,2}(\/|$)/.test(path) ? posix.normalize(path) : path);
+    if (project.find(key).size > 0) return [key];
+  }
+  return [];
+}
+
+/** False if no path ends in `tail`. Most imports name something outside the project, and this rules them out quickly. */
+export function mayExist(project: Project, tail: string): boolean {
+  return project.find(KEY.name(lastTwo(tail))).size > 0;
 }
 
 /** The key of the file whose path ends in `tail` and that lies nearest to `from`. */
@@ -58,7 +64,7 @@ export function nearestEndingIn(project: Project, tail: string, from: string, ac
     return path.lastIndexOf("/", length - 1);
   };
   const [nearest] = [...project.find(KEY.name(lastTwo(tail)))]
-    .filter((path) => path !== from && `/${path}`.endsWith(`/${tail}`) && accept(path))
+    .filter((path) => path !== from && `/${path}`.normalize().endsWith(`/${tail}`.normalize()) && accept(path))
     .sort((a, b) => shared(b) - shared(a) || a.length - b.length || (a < b ? -1 : 1));
   return nearest ? [KEY.file(nearest)] : [];
 }
@@ -71,5 +77,5 @@ export function foldersAbove(path: string): string[] {
 
 /** A name such as `__init__.py` is everywhere, so a search that knows its folder starts from both. */
 function lastTwo(path: string): string {
-  return path.split("/").slice(-2).join("/");
+  return path.slice(path.lastIndexOf("/", path.lastIndexOf("/") - 1) + 1);
 }

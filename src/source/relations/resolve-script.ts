@@ -6,10 +6,18 @@ import { firstFile, foldersAbove, KEY, type Project, type Resolver } from "./pro
 
 /** Patterns with at most one star, and the root-relative paths that each stands for. */
 type Aliases = [pattern: string, targets: string[]][];
+/** Folders are relative to the root. */
+interface PathOptions {
+  baseUrl?: string;
+  /** Without a `baseUrl`, the targets are relative to the folder of the file that has them. */
+  paths?: { map: unknown; folder: string };
+}
 type Read = (path: string) => string | undefined;
 
+/** Stands for the folder of the outermost file, which extends the others. */
+const CONFIG_DIR = /^\$\{configDir\}/;
+const COMPILER_CONFIGS = ["tsconfig.json", "tsconfig.app.json", "jsconfig.json"];
 const SCRIPT_EXTENSION = /(\.d)?\.[cm]?[jt]sx?$/;
-const MAX_EXTENDS_DEPTH = 8;
 
 export const resolveScript: Resolver = (written, from, project) => {
   const specifier = written.replace(/\?.*/, "");
@@ -38,7 +46,8 @@ function scriptAt(path: string, project: Project): string[] {
 function starIn(pattern: string, specifier: string): string | undefined {
   const [before = "", after] = pattern.split("*");
   if (after === undefined) return pattern === specifier ? "" : undefined;
-  const matches = specifier.startsWith(before) && specifier.endsWith(after);
+  const matches =
+    specifier.length >= before.length + after.length && specifier.startsWith(before) && specifier.endsWith(after);
   return matches ? specifier.slice(before.length, specifier.length - after.length) : undefined;
 }
 
@@ -46,33 +55,46 @@ function aliasesFor(from: string, project: Project): Aliases {
   const packages = project.fromConfig("packages", (read) =>
     [...project.configsNamed("package.json")].sort().flatMap((file) => packageAliases(file, read)),
   );
-  return project.fromConfig(`aliases:${posix.dirname(from)}`, (read) => {
-    const configs = foldersAbove(from).flatMap((folder) =>
-      ["tsconfig.json", "tsconfig.app.json", "jsconfig.json"].map((name) => posix.join(folder, name)),
+  return project.fromConfig(`aliases:${posix.dirname(from)}`, () => {
+    const inFolders = foldersAbove(from).map((folder) =>
+      project.fromConfig(`in:${folder}`, (read) => ({
+        compiler: COMPILER_CONFIGS.flatMap((name) => compilerAliases(posix.join(folder, name), read)),
+        manifest: manifestAliases(folder, read),
+      })),
     );
-    const manifest = foldersAbove(from)
-      .map((folder) => posix.join(folder, "package.json"))
-      .find(read);
-    const own = manifest ? mapAliases(jsonOf(read(manifest)).imports, posix.dirname(manifest)) : [];
-    return [...configs.flatMap((file) => compilerAliases(file, read, 0)), ...own, ...packages];
+    const own = inFolders.find(({ manifest }) => manifest)?.manifest ?? [];
+    return [...inFolders.flatMap(({ compiler }) => compiler), ...own, ...packages];
   });
 }
 
-function compilerAliases(file: string, read: Read, depth: number): Aliases {
-  const text = read(file);
-  if (text === undefined || depth > MAX_EXTENDS_DEPTH) return [];
-  const { compilerOptions, extends: bases } = jsonOf(text);
-  const { baseUrl, paths } = isJsonObject(compilerOptions) ? compilerOptions : ({} as JsonObject);
-  const base = posix.join(posix.dirname(file), typeof baseUrl === "string" ? baseUrl : ".");
-  const fromBaseUrl: Aliases = typeof baseUrl === "string" ? [["*", [posix.join(base, "*")]]] : [];
-  const inherited = stringsIn(bases)
-    .slice(0, 4)
-    .map((path) => posix.join(posix.dirname(file), path.replace(/(\.json)?$/, ".json")));
-  return [
-    ...mapAliases(paths, base),
-    ...fromBaseUrl,
-    ...inherited.flatMap((path) => compilerAliases(path, read, depth + 1)),
-  ];
+function manifestAliases(folder: string, read: Read): Aliases | undefined {
+  const text = read(posix.join(folder, "package.json"));
+  return text === undefined ? undefined : mapAliases(jsonOf(text).imports, (target) => posix.join(folder, target));
+}
+
+function compilerAliases(config: string, read: Read): Aliases {
+  const place = (folder: string, path: string): string =>
+    posix.join(
+      CONFIG_DIR.test(path) ? posix.dirname(config) : folder,
+      path.replace(CONFIG_DIR, ".").replaceAll("\\", "/"),
+    );
+  const seen = new Set<string>();
+  const optionsOf = (file: string): PathOptions => {
+    if (seen.has(file)) return {};
+    seen.add(file);
+    const folder = posix.dirname(file);
+    const { compilerOptions, extends: bases } = jsonOf(read(file));
+    const { baseUrl, paths } = isJsonObject(compilerOptions) ? compilerOptions : ({} as JsonObject);
+    return Object.assign(
+      {},
+      ...stringsIn(bases).map((base) => optionsOf(place(folder, base).replace(/(\.json)?$/, ".json"))),
+      typeof baseUrl === "string" && { baseUrl: place(folder, baseUrl) },
+      paths !== undefined && { paths: { map: paths, folder } },
+    );
+  };
+  const { baseUrl, paths } = optionsOf(config);
+  const aliases = paths ? mapAliases(paths.map, (target) => place(baseUrl ?? paths.folder, target)) : [];
+  return baseUrl === undefined ? aliases : [...aliases, ["*", [posix.join(baseUrl, "*")]]];
 }
 
 /** A package's entry points. Where they name build output, which is not indexed, its sources are tried. */
@@ -80,20 +102,23 @@ function packageAliases(file: string, read: Read): Aliases {
   const { name, exports, source, types, main } = jsonOf(read(file));
   if (typeof name !== "string") return [];
   const folder = posix.dirname(file);
-  const declared = mapAliases(exports, folder).filter(([pattern]) => pattern.startsWith("./"));
-  const mainExport = isJsonObject(exports) ? exports["."] : exports;
+  const inPackage = (target: string): string => posix.join(folder, target);
+  const declared = mapAliases(exports, inPackage).filter(([pattern]) => pattern.startsWith("./"));
+  // Without subpaths, the keys are conditions such as `import`.
+  const mainExport = isJsonObject(exports) && declared.length > 0 ? exports["."] : exports;
   return [
     ...declared.map(([pattern, targets]): Aliases[number] => [name + pattern.slice(1), targets]),
-    [name, stringsIn([source, mainExport, types, main, "src", "."]).map((entry) => posix.join(folder, entry))],
+    [name, stringsIn([source, mainExport, types, main, "src", "."]).map(inPackage)],
     [`${name}/*`, [posix.join(folder, "src/*"), posix.join(folder, "*")]],
   ];
 }
 
-/** The longest pattern goes first, as in TypeScript and Node. */
-function mapAliases(map: unknown, base: string): Aliases {
+/** As in TypeScript and Node, a pattern without a star goes first, and then the one with the most before its star. */
+function mapAliases(map: unknown, place: (target: string) => string): Aliases {
+  const fixed = (pattern: string): number => (pattern.includes("*") ? pattern.indexOf("*") : Number.MAX_SAFE_INTEGER);
   return Object.entries(isJsonObject(map) ? map : {})
-    .sort(([a], [b]) => b.length - a.length)
-    .map(([pattern, targets]) => [pattern, stringsIn(targets).map((target) => posix.join(base, target))]);
+    .sort(([a], [b]) => fixed(b) - fixed(a) || b.length - a.length)
+    .map(([pattern, targets]) => [pattern, stringsIn(targets).map(place)]);
 }
 
 function stringsIn(value: unknown): string[] {

@@ -1,37 +1,43 @@
 import { posix } from "node:path";
 import type { Language } from "../parse/languages.ts";
-import { firstFile, foldersAbove, KEY, nearestEndingIn, type Project, type Resolver } from "./project.ts";
+import { GLOBAL_USING } from "./package-mates.ts";
+import { firstFile, foldersAbove, KEY, mayExist, nearestEndingIn, type Project, type Resolver } from "./project.ts";
 import { resolveScript } from "./resolve-script.ts";
 
 /** `a.b:c` stands for `from a.b import c`. */
 const resolvePython: Resolver = (specifier, from, project) => {
   const [, dots = "", module = "", member] = /^(\.*)([^:]*):?(.*)$/s.exec(specifier) ?? [];
   const path = module.replaceAll(".", "/");
-  const locate = (name: string): string[] => {
-    if (!dots) return pythonModule(name, from, project);
-    const at = posix.join(from, "../".repeat(dots.length), name);
-    return firstFile(project, [`${at}/__init__.py`, `${at}.py`, `${at}.pyi`]);
-  };
-  const submodule = member ? locate(posix.join(path, member)) : [];
+  const locate = (name: string): string[] =>
+    dots
+      ? firstFile(project, pythonFiles(posix.join(from, "../".repeat(dots.length), name)))
+      : pythonModule(name, from, project);
+  const submodule = member ? locate(path ? `${path}/${member}` : member) : [];
   return submodule.length > 0 ? submodule : locate(path);
 };
 
+function pythonFiles(module: string): string[] {
+  return [`${module}/__init__.py`, `${module}.py`, `${module}.pyi`];
+}
+
 /** An absolute import starts in a folder that is no package itself, or above a root that is one. */
 function pythonModule(path: string, from: string, project: Project): string[] {
-  const isPackage = (folder: string): boolean => firstFile(project, [posix.join(folder, "__init__.py")]).length > 0;
-  const filesFor = (at: string): string[] => [`${at}/__init__.py`, `${at}.py`, `${at}.pyi`];
-  const [top, ...rest] = path.split("/");
-  if (top === project.rootName && isPackage(".")) return firstFile(project, filesFor(posix.join(...rest)));
+  const isPackage = (folder: string): boolean => firstFile(project, [`${folder}/__init__.py`]).length > 0;
+  const [top = ""] = path.split("/", 1);
+  if (top === project.rootName && isPackage(".")) {
+    return firstFile(project, pythonFiles(path.slice(top.length + 1) || "."));
+  }
+  if (!pythonFiles(path).some((file) => mayExist(project, file))) return [];
   const starts = [...foldersAbove(from), "src"].filter((folder) => !isPackage(folder));
   const near = firstFile(
     project,
-    starts.flatMap((start) => filesFor(posix.join(start, path))),
+    starts.flatMap((start) => pythonFiles(`${start}/${path}`)),
   );
   if (near.length > 0) return near;
   const isTopPackage = (file: string): boolean => !isPackage(posix.join(file, "../.."));
   const [key] = nearestEndingIn(project, `${top}/__init__.py`, from, isTopPackage);
   const [entry] = key ? project.find(key) : [];
-  return entry ? firstFile(project, filesFor(posix.join(entry, "../..", path))) : [];
+  return entry ? firstFile(project, pythonFiles(posix.join(entry, "../..", path))) : [];
 }
 
 const resolveGo: Resolver = (specifier, _from, project) => {
@@ -49,6 +55,11 @@ const resolveGo: Resolver = (specifier, _from, project) => {
   return [...inModules, ...inRoot].map(KEY.package).filter((key) => project.find(key).size > 0);
 };
 
+const RUST_STEPS = new Map([
+  ["self", "."],
+  ["super", ".."],
+]);
+
 const resolveRust: Resolver = (specifier, from, project) => {
   const segments = specifier.split("::").map((segment) => segment.trim());
   const crate = foldersAbove(from).find((folder) => crateRoot(folder, project).length > 0) ?? posix.dirname(from);
@@ -62,7 +73,7 @@ const resolveRust: Resolver = (specifier, from, project) => {
   }
   let found: string[] = [];
   for (const segment of segments) {
-    folder = segment === "crate" ? crate : posix.join(folder, { self: ".", super: ".." }[segment] ?? segment);
+    folder = segment === "crate" ? crate : posix.join(folder, RUST_STEPS.get(segment) ?? segment);
     const keys = [...firstFile(project, [`${folder}.rs`, `${folder}/mod.rs`]), ...crateRoot(folder, project)];
     if (keys.length === 0) break;
     found = keys;
@@ -86,7 +97,7 @@ const resolveQualified: Resolver = (specifier, _from, project) => {
 /** A path beside the importer, or else on a search path, which any folder may be. */
 function byPath(extension = ""): Resolver {
   return (specifier, from, project) => {
-    const path = specifier.endsWith(extension) ? specifier : specifier + extension;
+    const path = (specifier.endsWith(extension) ? specifier : specifier + extension).replaceAll("\\", "/");
     const beside = firstFile(project, [posix.join(posix.dirname(from), path)]);
     if (beside.length > 0) return beside;
     const found = nearestEndingIn(project, posix.normalize(path), from);
@@ -103,7 +114,7 @@ export const RESOLVERS: Partial<Record<Language, Resolver>> = {
   go: resolveGo,
   rust: resolveRust,
   java: resolveQualified,
-  csharp: resolveQualified,
+  csharp: (specifier, ...rest) => resolveQualified(specifier.replace(GLOBAL_USING, ""), ...rest),
   php: (specifier, ...rest) => (/\.(php|inc)$/.test(specifier) ? byPath() : resolveQualified)(specifier, ...rest),
   c: byPath(),
   cpp: byPath(),

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { displayPath } from "../../../src/platform/paths.ts";
 import { Catalog } from "../../../src/source/catalog.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 import { analysed, openIndex } from "./support.ts";
@@ -50,6 +51,32 @@ suite("source: imports", () => {
       },
       ["shared/b.ts", "lib/src/index.ts", "lib/src/extra.ts", "app/own.ts"].map((path) => `app/a.ts > ${path}`),
     ));
+
+  test("TypeScript, with inherited options and the most specific pattern, as the compiler takes them", () =>
+    check(
+      {
+        "app/a.ts": 'import "@/b"; import "@/c.gen"; import "conditional";',
+        "app/tsconfig.json": JSON.stringify({
+          extends: ["./tsconfig", "../config/base"],
+          compilerOptions: { paths: { "*.gen": ["wrong"], "@/*": ["*"] } },
+        }),
+        "app/src/b.ts": "",
+        "app/src/c.gen.ts": "",
+        "app/src/wrong.ts": "",
+        "app/b.ts": "",
+        // biome-ignore lint/suspicious/noTemplateCurlyInString: TypeScript fills this in.
+        "config/base.json": '{ "compilerOptions": { "baseUrl": "${configDir}/src" } }',
+        "lib/package.json": '{ "name": "conditional", "exports": { "import": "./entry.js" } }',
+        "lib/entry.ts": "",
+      },
+      ["app/src/b.ts", "app/src/c.gen.ts", "lib/entry.ts"].map((path) => `app/a.ts > ${path}`),
+    ));
+
+  test("a name that macOS lists decomposed, and an include with backslashes", () =>
+    check({ "a.ts": 'import "./caf\u00e9";', "cafe\u0301.ts": "", "b.c": '#include "lib\\b.h"\n', "lib/b.h": "" }, [
+      "a.ts > cafe\u0301.ts",
+      "b.c > lib/b.h",
+    ]));
 
   test("Python", () =>
     check(
@@ -105,6 +132,9 @@ suite("source: imports", () => {
         "app/src/d.rs > app/src/main.rs",
       ],
     ));
+
+  test("Rust, with a module that is named like a property of every object", () =>
+    check({ "src/lib.rs": "mod constructor;", "src/constructor.rs": "" }, ["src/lib.rs > src/constructor.rs"]));
 
   test("Java", () =>
     check(
@@ -171,6 +201,70 @@ suite("source: imports", () => {
     write({ "b.ts": 'import "./a";' });
     assert.deepEqual(await importers("a.ts"), [join(root, "b.ts")]);
     for (const name of ["a.ts", "B.java"]) rmSync(join(root, name));
-    assert.deepEqual(await importers("a.ts", "B.java"), [join(root, "b.ts"), join(root, "C.java")]);
+    assert.deepEqual(await importers("a.ts", "B.java"), [join(root, "C.java"), join(root, "b.ts")]);
+  });
+});
+
+suite("source: what a change can break", () => {
+  async function opened(files: Record<string, string>) {
+    const { root, index, write } = await openIndex(files);
+    const dependents = async (path) => (await index.importersOf([join(root, path)])).map((at) => displayPath(root, at));
+    return { root, write, dependents };
+  }
+
+  test("the rest of a Go package, also after a deletion", async () => {
+    const { root, dependents } = await opened({
+      "p/a.go": "package p",
+      "p/b.go": "package p",
+      "p/a_test.go": "package p",
+      "p/sub/c.go": "package sub",
+    });
+    assert.deepEqual(await dependents("p/a.go"), ["p/a_test.go", "p/b.go"]);
+    rmSync(join(root, "p/a.go"));
+    assert.deepEqual(await dependents("p/a.go"), ["p/a_test.go", "p/b.go"]);
+  });
+
+  test("the rest of a Java package or PHP namespace, and the importers of a type that was renamed", async () => {
+    const { write, dependents } = await opened({
+      "main/A.java": "package x; class A {}",
+      "test/B.java": "package x; class B {}",
+      "main/C.java": "package x.y; import x.A; class C {}",
+      "main/D.java": "package x.y; class D {}",
+      "loose/E.java": "class E {}",
+      "loose/F.java": "class F {}",
+      "G.php": "<?php namespace x; class G {}",
+      "H.php": "<?php namespace x; class H {}",
+    });
+    assert.deepEqual(await dependents("main/A.java"), ["main/C.java", "test/B.java"]);
+    assert.deepEqual(await dependents("loose/E.java"), ["loose/F.java"]);
+    assert.deepEqual(await dependents("G.php"), ["H.php"]);
+    write({ "main/A.java": "package z; class Renamed {}" });
+    assert.deepEqual(await dependents("main/A.java"), ["main/C.java", "test/B.java"]);
+  });
+
+  test("in C#, the namespace and those inside it, and every file after a global using", async () => {
+    const { write, dependents } = await opened({
+      "A.cs": "namespace X.Y; class A {}",
+      "B.cs": "namespace X.Y { class B {} }",
+      "Inner.cs": "namespace X.Y.Z; class Inner {}",
+      "Outer.cs": "namespace X; class Outer {}",
+    });
+    assert.deepEqual(await dependents("A.cs"), ["B.cs", "Inner.cs"]);
+    write({ "Usings.cs": "global using X.Y;" });
+    assert.deepEqual(await dependents("A.cs"), ["B.cs", "Inner.cs", "Outer.cs", "Usings.cs"]);
+  });
+
+  test("an alias follows a change to a file of any name that tsconfig.json extends", async () => {
+    const aliasTo = (target) => JSON.stringify({ compilerOptions: { paths: { alias: [target] } } });
+    const { write, dependents } = await opened({
+      "tsconfig.json": '{ "extends": "./base.json" }',
+      "base.json": aliasTo("./b"),
+      "a.ts": 'import "alias";',
+      "b.ts": "",
+      "c.ts": "",
+    });
+    assert.deepEqual(await dependents("b.ts"), ["a.ts"]);
+    write({ "base.json": aliasTo("./c") });
+    assert.deepEqual([await dependents("b.ts"), await dependents("c.ts")], [[], ["a.ts"]]);
   });
 });

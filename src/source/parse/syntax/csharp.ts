@@ -1,4 +1,5 @@
 import type { Node } from "web-tree-sitter";
+import { GLOBAL_USING } from "../../relations/package-mates.ts";
 import { blank, children, field, named, type Syntax } from "./syntax.ts";
 
 const namespace = (node: Node): string | undefined => field(node, "name")?.text;
@@ -21,7 +22,11 @@ export const CSHARP: Syntax = {
   },
   calls: { invocation_expression: "function", object_creation_expression: "type" },
   supertypes: { base_list: children },
-  imports: { using_directive: (node) => [node.lastNamedChild?.text] },
+  imports: {
+    using_directive: (node) => [
+      (node.text.startsWith(GLOBAL_USING) ? GLOBAL_USING : "") + (node.lastNamedChild?.text ?? ""),
+    ],
+  },
   namespaces: { namespace_declaration: namespace, file_scoped_namespace_declaration: namespace },
   declarationLine:
     /^\s*(?:(?:public|protected|private|internal|static|sealed|abstract|partial) )*(class|struct|interface|enum) ([\p{L}\d_]+)/u,
