@@ -6,15 +6,19 @@ import { tryToRead } from "../snapshot.ts";
 import { statsOf } from "../stamp.ts";
 import type { FileChange } from "./file-tree.ts";
 
-const MAX_ENTRIES = 400_000;
+/** Marks lapse, the oldest first, beyond this many that had changes between them, or beyond this many changes. */
+const MAX = { stretches: 1000, changes: 100_000 };
 /** File times lag the clock by up to a tick. */
 const CLOCK_TICK_MS = 16;
 
-/** The changes that the file tree has seen, in order, so that those between two moments can be told. */
+/** The net change of each path from one mark to the next. */
+type Stretch = Map<string, FileChange>;
+
+/** What the file tree has seen since each recent mark. It keeps nothing that no mark can ask for. */
 export class Journal {
   readonly #root: string;
   readonly #id = randomUUID();
-  #entries: FileChange[] = [];
+  readonly #stretches: Stretch[] = [];
   #dropped = 0;
 
   constructor(root: string) {
@@ -22,14 +26,18 @@ export class Journal {
   }
 
   record(changes: FileChange[]): void {
-    for (const change of changes) this.#entries.push(change);
-    if (this.#entries.length <= MAX_ENTRIES) return;
-    this.#dropped += this.#entries.length - MAX_ENTRIES / 2;
-    this.#entries = this.#entries.slice(-MAX_ENTRIES / 2);
+    const latest = this.#stretches.at(-1);
+    if (latest) addTo(latest, changes);
   }
 
   mark(): Mark {
-    return { journal: this.#id, position: this.#dropped + this.#entries.length, time: Date.now() };
+    const stretches = this.#stretches;
+    if (stretches.at(-1)?.size !== 0) stretches.push(new Map());
+    let changes = stretches.reduce((sum, { size }) => sum + size, 0);
+    for (; stretches.length > MAX.stretches || changes > MAX.changes; this.#dropped++) {
+      changes -= stretches.shift()?.size ?? 0;
+    }
+    return { journal: this.#id, position: this.#dropped + stretches.length - 1, time: Date.now() };
   }
 
   /** The net changes. A file that is back as it was has none, nor has one that only a new rule shows or hides. */
@@ -37,15 +45,21 @@ export class Journal {
     if (mark.journal !== this.#id || mark.position < this.#dropped) {
       throw refusal("unavailable", "The index no longer knows what changed since then.");
     }
-    const net = new Map<string, FileChange>();
-    for (const change of this.#entries.slice(mark.position - this.#dropped)) {
-      net.set(change.path, { ...(net.get(change.path) ?? change), after: change.after });
-    }
+    const net: Stretch = new Map();
+    for (const stretch of this.#stretches.slice(mark.position - this.#dropped)) addTo(net, stretch.values());
     return [...net.values()].flatMap((change) => {
       const path = join(this.#root, change.path);
       const kind = kindOf(path, change, mark);
       return kind ? [{ path, kind, ...(change.before?.hash && { previousHash: change.before.hash }) }] : [];
     });
+  }
+}
+
+function addTo(stretch: Stretch, changes: Iterable<FileChange>): void {
+  for (const change of changes) {
+    const net = { ...(stretch.get(change.path) ?? change), after: change.after };
+    if (net.before || net.after) stretch.set(change.path, net);
+    else stretch.delete(change.path);
   }
 }
 
