@@ -14,5 +14,5 @@ export function launchHubInProcess(options: StandaloneOptions, launchIndex?: () 
 
 /** A command that ends with its answer holds the index too. A server leaves it in a child that it can start again. */
 export function launchHubWithIndex(options: StandaloneOptions): LaunchedHub {
-  return launchHubInProcess(options, () => startInProcess(serveIndex));
+  return launchHubInProcess(options, () => startInProcess((connection) => serveIndex(connection, { isBrief: true })));
 }

@@ -9,14 +9,16 @@ interface Job {
 /** The files that wait for analysis. Each has at most one job running and one waiting, so results arrive in order. */
 export class AnalysisQueue {
   readonly #analyse: (path: string) => Promise<void>;
+  readonly #onEmpty: () => void;
   readonly #limit = pLimit(1);
   readonly #waiting = new Map<string, Job>();
   /** Each path's newest job, until that is done. */
   readonly #unfinished = new Map<string, Job>();
 
   /** `analyse` must not reject. */
-  constructor(analyse: (path: string) => Promise<void>) {
+  constructor(analyse: (path: string) => Promise<void>, onEmpty: () => void) {
     this.#analyse = analyse;
+    this.#onEmpty = onEmpty;
   }
 
   get size(): number {
@@ -43,6 +45,7 @@ export class AnalysisQueue {
       this.#waiting.delete(path);
       await this.#analyse(path);
       if (this.#unfinished.get(path) === job) this.#unfinished.delete(path);
+      if (this.#unfinished.size === 0) this.#onEmpty();
     });
     const job: Job = {
       done,

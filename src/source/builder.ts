@@ -29,7 +29,10 @@ const JOBS_PER_THREAD = 12;
 export class Builder {
   readonly #options: BuilderOptions;
   readonly #pool: ParserPool;
-  readonly #queue = new AnalysisQueue((path) => this.#update(path));
+  readonly #queue = new AnalysisQueue(
+    (path) => this.#options.update(path),
+    () => this.#onEmpty(),
+  );
   readonly #closing = new AbortController();
   /** Aborts when a request needs the files that the `on-demand` policy has held back. */
   #demand = new AbortController();
@@ -113,9 +116,7 @@ export class Builder {
     if (isBuild) await waitForMemory(memoryWaitMs, this.#closing.signal).catch(() => {});
   }
 
-  async #update(path: string): Promise<void> {
-    await this.#options.update(path);
-    if (this.#queue.size > 1) return;
+  #onEmpty(): void {
     const build = this.#build;
     this.#build = undefined;
     if (build)

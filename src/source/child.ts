@@ -5,13 +5,15 @@ import { serveIndex } from "./serve.ts";
 
 const close: () => Promise<void> = serveIndex(
   connectToParent(() => close()),
-  ({ root, catalog, builder }) => {
-    sampleMemory("index", () => ({
-      parentPid: process.ppid,
-      project: root,
-      indexBytes: catalog.bytes,
-      workerHeapBytes: builder.threadMemory.map(({ heapBytes }) => heapBytes),
-      parserBytes: builder.threadMemory.reduce((sum, { parserBytes }) => sum + parserBytes, 0),
-    }));
+  {
+    onOpen({ root, catalog, builder }) {
+      sampleMemory("index", () => ({
+        parentPid: process.ppid,
+        project: root,
+        indexBytes: catalog.bytes,
+        workerHeapBytes: builder.threadMemory.map(({ heapBytes }) => heapBytes),
+        parserBytes: builder.threadMemory.reduce((sum, { parserBytes }) => sum + parserBytes, 0),
+      }));
+    },
   },
 );

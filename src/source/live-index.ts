@@ -16,6 +16,8 @@ export interface LiveIndexHost {
   /** The index or its progress has changed. */
   changed(): void;
   supervise: Supervisor;
+  /** It will probably end after one answer. */
+  isBrief: boolean;
 }
 
 type Scan = { kind: "none" | "done" } | { kind: "refused"; reason: string; rules: Rules };
@@ -49,7 +51,7 @@ export class LiveIndex {
     this.rules = new Rules(root, settings);
     this.catalog = new Catalog(root);
     this.store = new Store(root, this.catalog, host.notify);
-    this.tree = new FileTree(root, () => this.#onEvent());
+    this.tree = new FileTree(root, () => this.#onEvent(), host.isBrief);
     this.journal = new Journal(root);
     this.builder = new Builder({
       root,
@@ -161,9 +163,10 @@ export class LiveIndex {
   }
 
   async #open(): Promise<void> {
-    if (!this.store.exists) this.builder.warmUp();
-    await this.tree.sync(this.rules, true);
-    await this.store.load(this.rules.signature);
+    const isNew = !this.store.exists;
+    if (isNew) this.builder.warmUp();
+    const loaded = this.store.load(this.rules.signature);
+    await this.tree.sync(this.rules, true).finally(() => loaded);
     for (const path of this.catalog.paths()) if (!this.tree.files.has(path)) this.catalog.delete(path);
     const outdated: string[] = [];
     for (const [path, file] of this.tree.files) {
@@ -172,13 +175,14 @@ export class LiveIndex {
     }
     this.#scan = { kind: "done" };
     this.builder.enqueue(outdated);
+    if (isNew && outdated.length > 0) this.store.warmUp();
     this.#host.changed();
   }
 
   #refuse(reason: string): false {
     this.#scan = { kind: "refused", reason, rules: this.rules };
     this.tree.close();
-    this.tree = new FileTree(this.root, () => this.#onEvent());
+    this.tree = new FileTree(this.root, () => this.#onEvent(), this.#host.isBrief);
     this.journal = new Journal(this.root);
     for (const path of this.catalog.paths()) this.catalog.delete(path);
     this.#host.changed();

@@ -7,12 +7,24 @@ import { LiveIndex, type LiveIndexHost } from "./live-index.ts";
 
 const CHANGE_INTERVAL_MS = 200;
 
+export interface ServeOptions {
+  /** It will probably end after one answer, so it watches the disk only if it is asked again. */
+  isBrief?: boolean;
+  onOpen?(index: LiveIndex): void;
+}
+
 /** Holds one root's index for the hub at the other end of `connection`. It gives what saves and closes the index. */
-export function serveIndex(connection: MessageConnection, onOpen?: (index: LiveIndex) => void): () => Promise<void> {
+export function serveIndex(
+  connection: MessageConnection,
+  { isBrief = false, onOpen }: ServeOptions = {},
+): () => Promise<void> {
   let index: LiveIndex | undefined;
   connection.onNotification("configure", (configuration: Configuration) => {
     if (index) return index.configure(configuration.settings);
-    index = new LiveIndex(configuration.root, configuration.settings, hostFor(connection, configuration));
+    index = new LiveIndex(configuration.root, configuration.settings, {
+      ...hostFor(connection, configuration),
+      isBrief,
+    });
     serve<ChildApi>(connection, childHandlers(index));
     onOpen?.(index);
   });
@@ -20,7 +32,7 @@ export function serveIndex(connection: MessageConnection, onOpen?: (index: LiveI
   return async () => index?.close().catch(() => {});
 }
 
-function hostFor(connection: MessageConnection, { careful, suspects }: Configuration): LiveIndexHost {
+function hostFor(connection: MessageConnection, { careful, suspects }: Configuration): Omit<LiveIndexHost, "isBrief"> {
   const parent = caller<ParentApi>(connection);
   const oneAtATime = pLimit(1);
   let isChangeDue = false;

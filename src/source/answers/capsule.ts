@@ -7,7 +7,7 @@ import { preambleStart } from "../parse/cover.ts";
 import { Page, rangeLabel } from "./page.ts";
 import type { OpenFile } from "./request.ts";
 
-const MAX = { keySymbols: 8, sentenceLength: 160, headerLines: 80, docstringLines: 12 };
+const MAX = { keySymbols: 8, sentenceLength: 160, headerLines: 80, docstringLines: 12, commentLength: 20_000 };
 const COMMENT = /\/\*[\s\S]*?\*\/|"""[\s\S]*?"""|'''[\s\S]*?'''|(?:^[ \t]*(?:\/\/|#(?![!\w[])).*\n?)+/gm;
 const COMMENT_MARKS = /^[ \t]*(?:\/\*+!?|\*+\/?|\/\/[/!]?|#+)|\*\/|"""|'''|<\/?(?:summary|p)>/gm;
 const BOILERPLATE = /copyright|licen[cs]e|SPDX|coding[:=]|frozen_string|eslint|@ts-|go:build|<reference/i;
@@ -61,7 +61,7 @@ function summaryOf(lines: Lines, { startLine, endLine, kind }: SourceSymbol): st
 }
 
 function firstSentence(source: string): string | undefined {
-  for (const [comment] of source.matchAll(COMMENT)) {
+  for (const [comment] of source.slice(0, MAX.commentLength).matchAll(COMMENT)) {
     const prose = comment.replace(COMMENT_MARKS, "").trim();
     const [sentence = ""] = prose.split(/(?<=[.!?])\s|\n\s*\n|\n\s*(?=@|[=~-]{3})/, 1);
     if (/^[^@]*\p{L}/u.test(sentence) && !BOILERPLATE.test(prose)) {

@@ -1,11 +1,10 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import picomatch from "picomatch";
 import { canonicalPath, displayPath, isWithin } from "../../platform/paths.ts";
 import { ellipsize, errorMessage, printable } from "../../platform/text.ts";
 import { refusal } from "../../protocol/refusal.ts";
 import type { Asker } from "../api.ts";
-import { isAtOrBelow, isGlob } from "../discover/globs.ts";
+import { globMatcher, isAtOrBelow, isGlob } from "../discover/globs.ts";
 import { SECRET } from "../discover/rules.ts";
 import type { IndexedFile } from "../indexed-file.ts";
 import type { Lines } from "../lines.ts";
@@ -66,7 +65,7 @@ export class Request {
       const fixed = segments.splice(0, segments.findIndex(isGlob));
       const folder = this.#inRoot(fixed.map((segment) => `${segment}/`).join(""));
       const glob = fixed.length === 0 && segments.length === 1 ? `**/${segments[0]}` : segments.join("/");
-      const matches = picomatch([glob, `${glob}/**/*`], { dot: true, nonegate: true });
+      const matches = globMatcher([glob, `${glob}/**/*`]);
       return (path) => isAtOrBelow(folder, path) && matches(folder === "" ? path : path.slice(folder.length + 1));
     });
     return (path) => tests.length === 0 || tests.some((test) => test(path));

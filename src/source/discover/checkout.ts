@@ -1,10 +1,12 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { INSTALL_DIR } from "../../install.ts";
 import { displayPath } from "../../platform/paths.ts";
 import { fileStamp } from "../../platform/stamp.ts";
 import { decodeText } from "../../platform/text.ts";
 import { MOSTLY_OUTPUT } from "./rules.ts";
+import { nameRulesOf } from "./spelling.ts";
 
 const MAX_RULE_FILE_BYTES = 1024 * 1024;
 const GIT_TIMEOUT_MS = 10_000;
@@ -28,14 +30,13 @@ export class Checkout {
     if (dirname(folder) === this.top) return false;
     const stamp = fileStamp(this.indexFile);
     if (this.#tracked?.stamp !== stamp) this.#tracked = { stamp, folders: this.#listTrackedFolders() };
-    return this.#tracked.folders.has(displayPath(this.top, folder));
+    return this.#tracked.folders.has(nameRulesOf().composed(displayPath(this.top, folder)));
   }
 
   #listTrackedFolders(): Set<string> {
     const folders = new Set<string>();
-    for (const file of this.#git("ls-files", "-z", "--", ...[...MOSTLY_OUTPUT].map((name) => `*/${name}/*`)).split(
-      "\0",
-    )) {
+    const patterns = [...MOSTLY_OUTPUT].map((name) => `*/${name}/*`);
+    for (const file of this.#git("ls-files", "-z", "--", ...patterns).split("\0")) {
       for (let end = file.indexOf("/"); end >= 0; end = file.indexOf("/", end + 1)) folders.add(file.slice(0, end));
     }
     return folders;
@@ -45,6 +46,8 @@ export class Checkout {
     try {
       // A repository's own configuration may name a file system monitor, which is a command.
       return execFileSync("git", ["-C", this.top, "-c", "core.fsmonitor=", ...args], {
+        // Windows looks for a program in the working directory first, and the project could have a `git.exe`.
+        cwd: INSTALL_DIR,
         encoding: "utf8",
         stdio: ["ignore", "pipe", "ignore"],
         timeout: GIT_TIMEOUT_MS,

@@ -1,5 +1,5 @@
-import { readdirSync, type Stats } from "node:fs";
-import { join, posix } from "node:path";
+import { type Dirent, readdirSync, type Stats } from "node:fs";
+import { join, posix, sep } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { foldersUp } from "../../platform/paths.ts";
 import { fileStamp, stampOf } from "../../platform/stamp.ts";
@@ -53,10 +53,15 @@ export class FileTree {
   readonly #folders = new Map<string, Folder>();
   /** Files that the watcher does not see, and the paths whose fate depends on each. */
   readonly #outsideFiles = new Map<string, { stamp: string; paths: Set<string> }>();
-  #state: { rules: Rules; watcher: Watcher; identity: string } | undefined;
+  #state: { rules: Rules; watcher: Watcher; identity: string; watches: boolean } | undefined;
+  /** Kept while its files stay as they are, so that a scan can tell that the rules are the same. */
+  #gitignoresAbove: Gitignores | undefined;
+  #mayWatch: boolean;
   #changes: FileChange[] = [];
 
-  constructor(root: string, onEvent: () => void) {
+  /** Watching every folder doubles the cost of a scan, so `isBrief` leaves that to a second one. */
+  constructor(root: string, onEvent: () => void, isBrief: boolean) {
+    this.#mayWatch = !isBrief;
     this.#root = root;
     this.#onEvent = onEvent;
   }
@@ -78,10 +83,13 @@ export class FileTree {
   /** Takes in what changed; with `exact`, every write that has finished. Calls must not overlap. */
   async sync(rules: Rules, exact: boolean): Promise<FileChange[]> {
     const identity = this.#rootIdentity();
-    const isNew = this.#state?.rules !== rules || this.#state.identity !== identity;
+    const watches = rules.settings.watchFiles && this.#mayWatch;
+    const isNew = this.#state?.rules !== rules || this.#state.identity !== identity || this.#state.watches !== watches;
+    this.#mayWatch = true;
     if (!this.#state || isNew) {
       this.close();
-      this.#state = { rules, identity, watcher: new Watcher(this.#root, rules.settings.watchFiles, this.#onEvent) };
+      this.#gitignoresAbove = undefined;
+      this.#state = { rules, identity, watches, watcher: new Watcher(this.#root, watches, this.#onEvent) };
     }
     const touched = await this.#state.watcher.take();
     if (isNew || (exact && !this.#state.watcher.isExact)) touched.add("");
@@ -119,6 +127,7 @@ export class FileTree {
     for (const [file, dependents] of this.#outsideFiles) {
       if (fileStamp(file) === dependents.stamp) continue;
       this.#outsideFiles.delete(file);
+      if (dependents.paths.has("")) this.#gitignoresAbove = undefined;
       for (const path of dependents.paths) paths.add(path);
     }
     const isCovered = (path: string): boolean =>
@@ -140,7 +149,8 @@ export class FileTree {
 
   *#visitRoot(hasSameRules: boolean): Generator<void> {
     this.skipped.delete("");
-    const gitignores = Gitignores.above(this.#root);
+    this.#gitignoresAbove ??= Gitignores.above(this.#root);
+    const gitignores = this.#gitignoresAbove;
     if (gitignores.checkout) {
       const { top, excludeFile } = gitignores.checkout;
       this.#dependOn(excludeFile, "");
@@ -149,51 +159,63 @@ export class FileTree {
     yield* this.#list("", { gitignores, hasSameRules, isRevealed: false });
   }
 
-  *#visit(path: string, visit: Visit): Generator<void> {
-    const now = Date.now();
-    const stats = statsOf(join(this.#root, path));
-    const reason = stats && this.#reasonToSkip(path, stats, visit);
+  /** A listing's `entry` says what is there, except that on Windows it takes a cloud file for a link. */
+  *#visit(path: string, visit: Visit, entry?: Dirent): Generator<void> {
+    const absolute = this.#absolute(path);
+    const found = entry && !entry.isSymbolicLink() ? entry : statsOf(absolute);
     const isRevealed = this.skipped.delete(path) || visit.isRevealed;
-    if (!stats || reason || stats.isDirectory() !== this.#folders.has(path)) this.#forget(path);
-    if (!stats) this.#folders.get(parentOf(path))?.names.delete(posix.basename(path));
-    else if (reason) this.skipped.set(path, reason);
-    else if (stats.isDirectory()) yield* this.#list(path, { ...visit, isRevealed });
-    else this.#see(path, stats, isRecent(stats, now), isRevealed);
+    const reason = found && this.#reasonToSkip(path, absolute, found, visit);
+    if (found?.isDirectory() !== this.#folders.has(path)) this.#forget(path);
+    if (!found) this.#folders.get(parentOf(path))?.names.delete(posix.basename(path));
+    else if (reason) this.#skip(path, reason);
+    else if (found.isDirectory()) yield* this.#list(path, { ...visit, isRevealed });
+    else this.#visitFile(path, absolute, isRevealed);
     yield;
   }
 
-  #reasonToSkip(path: string, stats: Stats, { gitignores, hasSameRules }: Visit): string | undefined {
-    const absolute = join(this.#root, path);
+  #reasonToSkip(path: string, absolute: string, found: Dirent | Stats, visit: Visit): string | undefined {
+    const { gitignores, hasSameRules } = visit;
     const ignored = (): string | undefined =>
-      this.#rules.settings.respectGitignore ? gitignores.against(absolute, stats.isDirectory()) : undefined;
-    if (stats.isDirectory()) {
+      this.#rules.settings.respectGitignore ? gitignores.against(absolute, found.isDirectory()) : undefined;
+    if (found.isDirectory()) {
       const isTracked = (): boolean => {
         if (gitignores.checkout) this.#dependOn(gitignores.checkout.indexFile, path);
         return gitignores.checkout?.tracksNested(absolute) ?? false;
       };
-      return ignored() ?? this.#rules.againstFolder(path, isTracked);
+      return ignored() ?? this.#rules.againstFolder(path, absolute, isTracked);
     }
-    if (!stats.isFile()) return stats.isSymbolicLink() ? "a symbolic link" : "not a plain file";
-    const byName = hasSameRules && this.files.has(path) ? undefined : (this.#rules.againstFileName(path) ?? ignored());
-    return byName ?? this.#rules.againstSize(stats.size);
+    if (!found.isFile()) return found.isSymbolicLink() ? "a symbolic link" : "not a plain file";
+    return hasSameRules && this.files.has(path) ? undefined : (this.#rules.againstFileName(path) ?? ignored());
   }
 
   *#list(path: string, visit: Visit): Generator<void> {
-    const absolute = join(this.#root, path);
+    const absolute = this.#absolute(path);
     const previous = this.#folders.get(path);
     this.#state?.watcher.add(path);
-    let names = new Set<string>();
+    let entries: Dirent[] = [];
     try {
-      names = new Set(readdirSync(absolute));
+      entries = readdirSync(absolute, { withFileTypes: true });
     } catch (error) {
       this.skipped.set(path, `unreadable: ${errorMessage(error)}`);
     }
+    const names = new Set(entries.map(({ name }) => name));
     const gitignores = visit.gitignores.enter(absolute, (name) => names.has(name), previous?.gitignores);
-    if (gitignores.checkout?.top === absolute) this.#dependOn(gitignores.checkout.excludeFile, path);
+    if (previous) for (const name of previous.names) if (!names.has(name)) this.#forget(childOf(path, name));
     this.#folders.set(path, { names, gitignores });
+    const reason = path !== "" && this.#rules.againstListing(path, absolute, names);
+    if (reason) return this.#skip(path, reason);
+    if (gitignores.checkout?.top === absolute) this.#dependOn(gitignores.checkout.excludeFile, path);
     const inner = { ...visit, gitignores, hasSameRules: visit.hasSameRules && gitignores === previous?.gitignores };
-    for (const name of previous?.names ?? []) if (!names.has(name)) this.#forget(childOf(path, name));
-    for (const name of [...names]) yield* this.#visit(childOf(path, name), inner);
+    for (const entry of entries) yield* this.#visit(childOf(path, entry.name), inner, entry);
+  }
+
+  #visitFile(path: string, absolute: string, isRevealed: boolean): void {
+    const now = Date.now();
+    const stats = statsOf(absolute);
+    const reason = stats && this.#rules.againstSize(stats.size);
+    if (!stats?.isFile()) this.#forget(path);
+    else if (reason) this.#skip(path, reason);
+    else this.#see(path, stats, isRecent(stats, now), isRevealed);
   }
 
   #see(path: string, stats: Stats, recent: boolean, isRevealed: boolean): void {
@@ -201,7 +223,7 @@ export class FileTree {
     const stamp = stampOf(stats);
     if (before?.stamp === stamp && !before.isRecent) return;
     const needsHash = recent || before?.stamp === stamp;
-    const hash = needsHash ? tryToRead(join(this.#root, path), this.#rules.settings.maxFileBytes)?.hash : undefined;
+    const hash = needsHash ? tryToRead(this.#absolute(path), this.#rules.settings.maxFileBytes)?.hash : undefined;
     if (before?.stamp === stamp && before.hash === hash) {
       before.isRecent = recent;
       return;
@@ -209,6 +231,16 @@ export class FileTree {
     const after = { size: stats.size, stamp, isRecent: recent, hash };
     this.files.set(path, after);
     this.#changes.push({ path, before, after, isRevealed });
+  }
+
+  #skip(path: string, reason: string): void {
+    this.#forget(path);
+    this.skipped.set(path, reason);
+  }
+
+  /** As `join` gives it, which is slow for what it does here. */
+  #absolute(path: string): string {
+    return path === "" ? this.#root : this.#root + sep + (sep === "/" ? path : path.replaceAll("/", sep));
   }
 
   #forget(path: string): void {

@@ -3,6 +3,9 @@ import { basename, join, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { foldersUp } from "../../platform/paths.ts";
 import { Checkout, readRuleFile } from "./checkout.ts";
+import { nameRulesOf } from "./spelling.ts";
+
+const { ignoresCase, composed } = nameRulesOf();
 
 interface IgnoreFile {
   /** The folder that its patterns are relative to. */
@@ -68,7 +71,7 @@ function parse(base: string, name: string, text: string | undefined): IgnoreFile
 }
 
 function noPatterns(): Ignore {
-  return ignore({ ignorecase: process.platform !== "linux", allowRelativePaths: true });
+  return ignore({ ignorecase: ignoresCase, allowRelativePaths: true });
 }
 
 /** A deeper file may bring back a folder that this one ignores. This one must then judge what is in it afresh. */
@@ -84,5 +87,6 @@ function admit(file: IgnoreFile, folder: string): IgnoreFile {
 }
 
 function relativeTo({ base }: IgnoreFile, path: string, isFolder: boolean): string {
-  return path.slice(base.endsWith(sep) ? base.length : base.length + 1).replaceAll(sep, "/") + (isFolder ? "/" : "");
+  const relative = path.slice(base.endsWith(sep) ? base.length : base.length + 1).replaceAll(sep, "/");
+  return composed(relative) + (isFolder ? "/" : "");
 }

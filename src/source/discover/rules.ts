@@ -62,18 +62,21 @@ export class Rules {
     ]);
   }
 
-  againstFolder(path: string, isTracked: () => boolean): string | undefined {
-    const [name, folder] = [posix.basename(path), join(this.#root, path)];
+  againstFolder(path: string, folder: string, isTracked: () => boolean): string | undefined {
+    const name = posix.basename(path);
     if (VERSION_CONTROL.has(name)) return "version control";
     if (folder === this.#stateFolder) return "Pi Hub's own state";
-    if (existsSync(`${folder}/.git`) && isLinkedWorktree(folder)) return "a linked worktree";
     const excluded = this.#exclusion(path);
     if (excluded || this.#includedBy(path)) return excluded;
     const isSource = (): boolean => isTracked() && ![...MANIFESTS].some((file) => existsSync(join(folder, "..", file)));
-    if (NEVER_SOURCE.has(name) || (MOSTLY_OUTPUT.has(name) && !isSource())) {
-      return `folders named ${name} are skipped (index.includeFolders brings one back)`;
-    }
-    return existsSync(`${folder}/pyvenv.cfg`) ? "a virtual environment" : undefined;
+    const isSkipped = NEVER_SOURCE.has(name) || (MOSTLY_OUTPUT.has(name) && !isSource());
+    return isSkipped ? `folders named ${name} are skipped (index.includeFolders brings one back)` : undefined;
+  }
+
+  /** For a folder below the root, by the names in it. */
+  againstListing(path: string, folder: string, names: ReadonlySet<string>): string | undefined {
+    if (names.has(".git") && isLinkedWorktree(folder)) return "a linked worktree";
+    return names.has("pyvenv.cfg") && !this.#includedBy(path) ? "a virtual environment" : undefined;
   }
 
   againstFileName(path: string): string | undefined {

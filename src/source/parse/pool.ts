@@ -61,8 +61,8 @@ interface Thread extends WorkerOptions {
 
 /** Another thread costs its start and its memory, so one is added only when each has this many jobs. */
 const JOBS_BEFORE_ANOTHER_THREAD = 4;
-/** One thread stays warm between edits. */
-const IDLE_MS = { last: 120_000, others: 500 };
+/** One thread stays warm between edits. One that was started beside a scan waits for its end. */
+const IDLE_MS = { last: 120_000, others: 500, unused: 5000 };
 /** Nearly all that a thread allocates dies with its file, so a small nursery costs no time. */
 const YOUNG_HEAP_MB = 12;
 /** Starting a thread and loading a grammar are not the file's fault. */
@@ -122,7 +122,7 @@ export class ParserPool {
     clearTimeout(thread.timer);
     const { timeoutMs } = this.#options();
     const isKept = [...this.#threads].find(({ background }) => !background) === thread;
-    const idleMs = isKept ? IDLE_MS.last : IDLE_MS.others;
+    const idleMs = isKept ? IDLE_MS.last : thread.isOnline ? IDLE_MS.others : IDLE_MS.unused;
     const delayMs = thread.jobs.length > 0 ? timeoutMs + (thread.isOnline ? 0 : START_ALLOWANCE_MS) : idleMs;
     thread.timer = setTimeout(() => this.#end(thread, `the parser stalled for ${timeoutMs} ms`), delayMs).unref();
   }

@@ -1,4 +1,5 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, fstatSync, renameSync, writeFileSync } from "node:fs";
+import { open } from "node:fs/promises";
 import { join } from "node:path";
 import pLimit from "p-limit";
 import { logDegradation, logError, timed } from "../../log/log.ts";
@@ -7,7 +8,7 @@ import { errorMessage } from "../../platform/text.ts";
 import type { Catalog } from "../catalog.ts";
 import { IndexedFile } from "../indexed-file.ts";
 import { NO_STAMP } from "../stamp.ts";
-import { decodeIndex, encodeIndex, type SavedFile } from "./database.ts";
+import { decodeIndex, encodeIndex, loadEngine, type SavedFile } from "./database.ts";
 import {
   abandonedIndexes,
   DATABASE_NAME,
@@ -55,7 +56,8 @@ export class Store {
     this.#saved = {};
     if (!this.exists) return;
     try {
-      const saved = await decodeIndex(readFileSync(this.file));
+      const [bytes] = await Promise.all([readAtOnce(this.file), loadEngine()]);
+      const saved = await decodeIndex(bytes);
       for (const { path, stamp, content } of saved.files) {
         this.#catalog.set(path, stamp, typeof content === "string" ? content : new IndexedFile(path, content));
       }
@@ -63,6 +65,11 @@ export class Store {
     } catch (error) {
       this.#setAside(errorMessage(error));
     }
+  }
+
+  /** Compiles SQLite, which is most of a first save, while other threads parse. */
+  warmUp(): void {
+    encodeIndex({ signature: "", files: [] }).catch(() => {});
   }
 
   saveLater(after: keyof typeof SAVE_DELAY_MS): void {
@@ -94,7 +101,7 @@ export class Store {
     }));
   }
 
-  async #write(bytes: Uint8Array): Promise<void> {
+  async #write(bytes: Buffer): Promise<void> {
     await makePrivateFolder(this.#folder);
     const { lock } = await import("proper-lockfile");
     // The rename is atomic, so a lease that was lost to a long pause does no harm.
@@ -102,7 +109,7 @@ export class Store {
     try {
       remove([...unfinishedSaves(this.#folder), ...surplusBackups(this.#folder, KEPT_BACKUPS), ...abandonedIndexes()]);
       writeFileSync(join(this.#folder, ROOT_NOTE), this.#root, { mode: OWNER_ONLY_FILE });
-      await writePrivateFile(this.file, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+      await writePrivateFile(this.file, bytes);
     } finally {
       await release().catch(() => {});
     }
@@ -116,5 +123,19 @@ export class Store {
     }
     logDegradation("index_corrupt", { project: this.#root });
     this.#notify(`The saved index of ${this.#root} was damaged (${fault}), so it is being rebuilt.`);
+  }
+}
+
+/** `readFile` goes by small pieces, and each would wait for a turn while the tree is being scanned. */
+async function readAtOnce(file: string): Promise<Buffer> {
+  const handle = await open(file);
+  try {
+    const bytes = Buffer.allocUnsafeSlow(fstatSync(handle.fd).size);
+    for (let at = 0, read = -1; at < bytes.length && read !== 0; at += read) {
+      read = (await handle.read(bytes, at, bytes.length - at, at)).bytesRead;
+    }
+    return bytes;
+  } finally {
+    await handle.close();
   }
 }

@@ -3,6 +3,7 @@ import { existsSync, readFileSync, symlinkSync, truncateSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, parse } from "node:path";
 import { pathMatcher } from "../../../src/source/discover/globs.ts";
+import { nameRulesOf } from "../../../src/source/discover/spelling.ts";
 import { DATABASE_NAME, indexFolder } from "../../../src/source/store/layout.ts";
 import { scratchFolder, useScratchHome, writeFiles } from "../../support/scratch.ts";
 import { git, manyFiles, openIndex, refusesWith, repository } from "./support.ts";
@@ -102,6 +103,16 @@ suite("source: what is indexed", () => {
     for (const [pattern, excluded, kept] of cases) {
       assert.deepEqual([...excluded, ...kept].filter(pathMatcher([pattern])), excluded, pattern);
     }
+  });
+
+  test("exclusions compare names as the system does", () => {
+    const excludedOn = (platform) => {
+      const matches = pathMatcher(["Gen\\Out", "*.Snap", "caf\u00e9", "th\u00e9/*"], nameRulesOf(platform));
+      return ["gen/out/a.ts", "lib/a.snap", "cafe\u0301/a.ts", "the\u0301/a.ts"].map((path) => !!matches(path));
+    };
+    assert.deepEqual(excludedOn("linux"), [false, false, false, false]);
+    assert.deepEqual(excludedOn("win32"), [true, true, false, false]);
+    assert.deepEqual(excludedOn("darwin"), [true, true, true, true]);
   });
 
   test("new exclusions from .codelens drop their files and analyse nothing again", async () => {

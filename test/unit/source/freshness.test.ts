@@ -4,6 +4,10 @@ import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { displayPath } from "../../../src/platform/paths.ts";
 import { contentHash } from "../../../src/platform/text.ts";
+import { SettingsStore } from "../../../src/settings/store.ts";
+import { FileTree } from "../../../src/source/discover/file-tree.ts";
+import { Rules } from "../../../src/source/discover/rules.ts";
+import { closing } from "../../support/cleanup.ts";
 import { eventually } from "../../support/eventually.ts";
 import { scratchFolder, writeFiles } from "../../support/scratch.ts";
 import { git, manyFiles, openIndex, repository } from "./support.ts";
@@ -145,6 +149,22 @@ suite("source: freshness", () => {
     await running.close();
     git(root, "switch", "other");
     assert.deepEqual(await found(await openIndex(root)), onOther);
+  });
+
+  test("a tree that is watched only from its second scan misses no write before or after that", async () => {
+    const root = scratchFolder({ "lib/a.py": "" });
+    const rules = new Rules(root, {
+      ...new SettingsStore({ agentDir: scratchFolder() }).current.index,
+      secretPatterns: [],
+    });
+    const tree = new FileTree(root, () => {}, true);
+    closing({ close: () => tree.close() });
+    const changed = async () => (await tree.sync(rules, true)).map(({ path }) => path);
+    assert.deepEqual(await changed(), ["lib/a.py"]);
+    for (const path of ["lib/b.py", "lib/c.py"]) {
+      writeFiles(root, { [path]: "" });
+      assert.deepEqual(await changed(), [path]);
+    }
   });
 
   test("a change that raises no event is caught when the span is checked", async () => {

@@ -131,9 +131,8 @@ suite("source: the database", () => {
     truncated: (bytes) => bytes.subarray(0, bytes.length / 2),
     empty: () => "",
     garbage: () => "not a database ".repeat(500),
-    "of another schema": (bytes) =>
-      Buffer.from(bytes.toString("latin1").replace("outline BLOB", "skyline BLOB"), "latin1"),
-    "wrong inside a value": (bytes) => Buffer.from(bytes.toString("latin1").replace('"item1"', '"itemX"'), "latin1"),
+    "wrong in its table": (bytes) => Buffer.from(bytes.toString("latin1").replace("f1.py", "fX.py"), "latin1"),
+    "wrong in an outline": (bytes) => Buffer.from(bytes.toString("latin1").replace('"item1"', '"itemX"'), "latin1"),
   };
   for (const [name, damage] of Object.entries(damages)) {
     test(`one that is ${name} is set aside and rebuilt, with one notice`, async () => {
