@@ -7,7 +7,7 @@ import { TypeChecker } from "../../src/checks/typescript/type-checker.ts";
 import { agentDir } from "../../src/platform/state.ts";
 import { refusalData } from "../../src/protocol/refusal.ts";
 import { Refactorer } from "../../src/refactor/refactorer.ts";
-import { Workspace } from "../../src/refactor/syntax/workspace.ts";
+import { Workspace } from "../../src/refactor/syntax/shared/parsing/workspace.ts";
 import { SettingsStore } from "../../src/settings/store.ts";
 import { parserFor } from "../../src/source/parse/grammars.ts";
 import { SourceIndex } from "../../src/source/source-index.ts";

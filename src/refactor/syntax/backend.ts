@@ -1,4 +1,5 @@
 // The tree-sitter backend. It runs in a child process.
+
 import { join } from "node:path";
 import { displayPath } from "../../platform/paths.ts";
 import type { Handlers } from "../../protocol/rpc.ts";
@@ -7,21 +8,18 @@ import { languageOf } from "../../source/parse/languages.ts";
 import { type Answer, answerOf, decline, type Job, type Proposal } from "../job.ts";
 import { wordPattern } from "../layout.ts";
 import type { Mentions, SyntaxApi, SyntaxRequest } from "../syntax-api.ts";
-import { Changes } from "./changes.ts";
-import type { Context } from "./context.ts";
-import { inlineFunction } from "./inline.ts";
-import { Resolver } from "./meaning.ts";
-import type { Binding } from "./module.ts";
-import { moveFile, vetFileMove } from "./move-file.ts";
-import { moveToFile, vetMove } from "./move-symbol.ts";
-import { extractPython } from "./python/extract.ts";
-import { rename } from "./rename.ts";
-import { dependsOnCaller, hasOwnThis } from "./script/dialect.ts";
-import { checkMovable, extractScript } from "./script/extract.ts";
-import { copyingHazard, select } from "./selection.ts";
-import { changeSignature } from "./signature.ts";
-import { holds } from "./tree.ts";
-import { grammarsFor, Workspace } from "./workspace.ts";
+import { extractPython } from "./extract/python.ts";
+import { extractScript } from "./extract/script.ts";
+import { vetExtraction } from "./extract/vet.ts";
+import { inlineFunction } from "./inline/inline.ts";
+import { moveFile, vetFileMove } from "./move/file.ts";
+import { moveToFile, vetMove } from "./move/symbol.ts";
+import { rename } from "./rename/rename.ts";
+import { Resolver } from "./shared/analysis/meaning.ts";
+import type { Context } from "./shared/context.ts";
+import { Changes } from "./shared/editing/changes.ts";
+import { grammarsFor, Workspace } from "./shared/parsing/workspace.ts";
+import { changeSignature } from "./signature/signature.ts";
 
 export const SYNTAX_HANDLERS: Handlers<SyntaxApi> = {
   propose: (request) => answer(request, propose),
@@ -77,18 +75,6 @@ function propose(context: Context, job: Job): Proposal {
 function vet(context: Context, job: Job): null {
   if (job.kind === "moveToFile") vetMove(context, job);
   if (job.kind === "moveFile") vetFileMove(context, job);
-  if (job.kind !== "extractFunction") return null;
-  const selection = select(context, job);
-  const isTied = selection.statements.some((statement) =>
-    statement.walk(hasOwnThis).some((node) => dependsOnCaller(node) && !node.is("this")),
-  );
-  if (!context.module.isPython) checkMovable(selection);
-  const { module, shared, awaits } = selection;
-  // An async function waits for a promise that it returns, so an assigned variable could come back unwrapped.
-  const isAssigned = (binding: Binding): boolean =>
-    binding.scope !== module.root &&
-    module.writesOf(binding).some((write) => holds(selection, write) && !binding.declarations.includes(write));
-  if (awaits && shared.some(isAssigned)) decline("the lines both wait and assign a variable of their function");
-  const hazard = copyingHazard(selection) ?? (isTied ? "the lines use super or arguments" : undefined);
-  return hazard ? decline(hazard) : null;
+  if (job.kind === "extractFunction") vetExtraction(context, job);
+  return null;
 }

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import fc from "fast-check";
 import { lineNumberAt, startsLine } from "../../../src/refactor/layout.ts";
-import type { Module } from "../../../src/refactor/syntax/module.ts";
+import type { Module } from "../../../src/refactor/syntax/shared/parsing/module.ts";
 
 export const KINDS = [
   "extractFunction",

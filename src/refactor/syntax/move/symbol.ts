@@ -1,0 +1,273 @@
+import { decline, type JobOf } from "../../job.ts";
+import { declaringStatements } from "../shared/analysis/functions.ts";
+import { checkCanBeModule } from "../shared/analysis/hidden-uses.ts";
+import {
+  checkNewlyLoaded,
+  hasLoadEffects,
+  isLoadTimeImport,
+  loadedWith,
+  loadTimeNodes,
+  runsCode,
+  withPackages,
+} from "../shared/analysis/loading.ts";
+import { bindingIn, type Definition, fileIn } from "../shared/analysis/meaning.ts";
+import { isExported, type Reference, referencesTo } from "../shared/analysis/references.ts";
+import { type Context, definitionAt } from "../shared/context.ts";
+import { withComments } from "../shared/editing/changes.ts";
+import { leadingImports } from "../shared/editing/import-edits.ts";
+import { Linker } from "../shared/editing/linker.ts";
+import { specifierFor } from "../shared/editing/specifiers.ts";
+import type { Import } from "../shared/parsing/dialect.ts";
+import type { Module } from "../shared/parsing/module.ts";
+import { FUNCTION_DECLARATIONS, TYPE_DECLARATIONS } from "../shared/parsing/script.ts";
+import { holds, type Node } from "../shared/parsing/tree.ts";
+
+interface Move extends Definition {
+  to: Module;
+  statements: Node[];
+  /** The references outside the statements. */
+  references: Reference[];
+  isType: boolean;
+}
+
+export function moveToFile(context: Context, job: JobOf<"moveToFile">): void {
+  const { workspace, changes } = context;
+  const move = prepare(context, job);
+  const { module: home, binding, to, statements, references, isType } = move;
+  const linker = new Linker(context, home);
+  const needed = linker.link(statements, { module: to, place: to.root }, (other) => other === binding);
+
+  const users = repointImports(context, linker, move);
+  const isUsedAtHome = references.some(({ module, role }) => module === home && role !== "declaration");
+  const isPassedOn = mustPassOn(context, move);
+  const source = specifierFor(
+    workspace,
+    home.path,
+    to.path,
+    home.imports.find((entry) => entry.source.startsWith("."))?.source,
+  );
+  const entry = { source, name: binding.name, local: binding.name, typeOnly: isType };
+  if (isUsedAtHome || (isPassedOn && home.isPython)) linker.imports.add(home, entry);
+  const isListed = references.some(
+    ({ module, role, node }) => module === home && role === "export" && !node.parent?.get("alias"),
+  );
+  if (isPassedOn && !home.isPython && !isListed) linker.imports.add(home, { ...entry, reexport: true });
+  if (isPassedOn)
+    changes.notes.push(
+      `${home.path} passes ${binding.name} on, since some code gets it from there without importing it by name.`,
+    );
+  if (!isType) checkLoadOrder(context, move, needed, isUsedAtHome || isPassedOn ? [home, ...users] : users);
+
+  linker.dropUnused(home, (node) => statements.some((statement) => holds(statement, node)));
+  if (home.isPython && !to.text.trim() && hasFutureAnnotations(home))
+    changes.insert(to, 0, "from __future__ import annotations\n\n");
+  linker.imports.write(changes, home);
+  const texts = statements.map((statement) => {
+    const span = withComments(home, statement);
+    const needsExport = !home.isPython && !statement.is("export_statement");
+    changes.remove(home, span, true);
+    return (
+      home.text.slice(span.start, statement.start) +
+      (needsExport ? "export " : "") +
+      home.text.slice(statement.start, span.end)
+    );
+  });
+  const hasCode =
+    to.root.children.length > 0 &&
+    (leadingImports(to).length > 0 || to.root.children.some((node) => !node.children[0]?.is("string")));
+  const gap = (/[^\r\n]$/.test(to.text) ? "\n" : "") + (hasCode ? (home.isPython ? "\n\n" : "\n") : "");
+  changes.insert(to, to.text.length, `${gap}${texts.join("\n")}\n`);
+  linker.keepModule(statements);
+}
+
+/** Refuses a move that no backend could make without changing behaviour. */
+export function vetMove(context: Context, job: JobOf<"moveToFile">): void {
+  const move = prepare(context, job);
+  const { module: home, binding, to, statements, references } = move;
+  if (mustPassOn(context, move))
+    decline(`code that gets ${binding.name} from ${home.path} without naming it would lose it`);
+  const linker = new Linker(context, home);
+  const needed = linker.link(statements, { module: to, place: to.root }, (other) => other === binding);
+  const users = repointImports(context, linker, move);
+  if (hasLoadEffects(home) && users.length > 0) decline(`${home.path} does something as it loads`);
+  const isUsedAtHome = references.some(({ module }) => module === home);
+  if (!move.isType) checkLoadOrder(context, move, needed, isUsedAtHome ? [home, ...users] : users);
+}
+
+function prepare(context: Context, job: JobOf<"moveToFile">): Move {
+  const definition = definitionAt(context, job);
+  const { module: home, binding } = definition;
+  const to = context.workspace.module(job.to);
+  const { name } = binding;
+  if (to === home) decline(`${name} is in ${home.path} already`);
+  if (binding.scope !== home.root) decline(`${name} is not declared at the top level`);
+  if (home.isReassigned(binding)) decline(`${name} is assigned more than once, which an import cannot be`);
+  const statements = declaringStatements(definition);
+  if (statements.some((statement) => statement.parent !== home.root)) decline(`${name} is declared under a condition`);
+  if (
+    statements.some(
+      (statement) =>
+        statement.has("default") ||
+        statement.walk(home.dialect.isDeferred).some((node) => node.is("ambient_declaration")),
+    )
+  )
+    decline(`${name} is a default export or only declared`);
+  for (const module of [home, to]) checkCanBeModule(context, module);
+  if (home.isPython && to.text.trim() && hasFutureAnnotations(home) && !hasFutureAnnotations(to))
+    decline(`${to.path} evaluates annotations and ${home.path} does not`);
+  if (
+    !/x$/.test(to.path) &&
+    home.isTypeScript &&
+    statements.some((statement) => statement.walk().some((node) => node.type.startsWith("jsx_")))
+  )
+    decline(`${to.path} cannot hold JSX`);
+
+  const taken = to
+    .occurrences(name)
+    .find(
+      (node) =>
+        to.dialect.isName(node) &&
+        (to.bindingOf(node)?.scope ?? to.root) === to.root &&
+        bindingIn(context.resolver.meaningOf(to, node)) !== binding,
+    );
+  const offered = context.resolver.exported(to, name);
+  if (taken || (offered && bindingIn(offered) !== binding)) decline(`${name} is already in use in ${to.path}`);
+  const references = referencesTo(context, definition).filter(
+    ({ module, node }) => module !== home || !statements.some((statement) => holds(statement, node)),
+  );
+  const isType = binding.declarations.every((node) => node.isIn(...TYPE_DECLARATIONS));
+  return { ...definition, to, statements, references, isType };
+}
+
+/** Points each import of the name from its home at its new file. Returns the modules that now import that. */
+function repointImports(
+  { workspace }: Context,
+  linker: Linker,
+  { module: home, binding, to, references }: Move,
+): Module[] {
+  const users: Module[] = [];
+  for (const [entry, module] of new Map(references.map(({ entry, module }) => [entry, module]))) {
+    if (!entry) continue;
+    const local = entry.exportedAs ?? entry.local?.text;
+    if (module === to) {
+      if (local !== binding.name || references.some((other) => other.module === to && other.role === "export"))
+        decline(`${to.path} imports or exports ${binding.name} under a name of its own`);
+      if (workspace.moduleAt(entry.source, module) !== home)
+        decline(`${to.path} imports ${binding.name} by way of another file`);
+    } else {
+      if (entry.name !== binding.name || workspace.moduleAt(entry.source, module) !== home) continue;
+      if (!home.isPython && home.exports.get(binding.name)?.isIn("export_specifier")) continue;
+      const source = specifierFor(workspace, module.path, to.path, entry.source);
+      linker.imports.add(module, {
+        source,
+        name: binding.name,
+        local,
+        typeOnly: entry.typeOnly,
+        reexport: entry.exportedAs !== undefined,
+        after: entry.statement,
+      });
+      if (isLoadTimeImport(module, entry)) users.push(module);
+    }
+    linker.imports.drop(module, entry);
+    if (!entry.typeOnly && hasLoadEffects(home) && linker.imports.isGone(module, entry))
+      linker.keepLoading(module, entry);
+  }
+  return users;
+}
+
+/** Whether the home must go on offering the name: to a star, as a member of the module, or for what it does on load. */
+function mustPassOn({ workspace, resolver }: Context, move: Move): boolean {
+  const { module: home, binding, references, statements } = move;
+  const isMember = ({ module, node }: Reference): boolean => {
+    const object = module.dialect.objectOf(node);
+    return object !== undefined && fileIn(resolver.meaningOf(module, object)) === home;
+  };
+  const hasStar = (path: string): boolean =>
+    /(import|export) *\*/.test(workspace.text(path)) &&
+    workspace
+      .module(path)
+      .imports.some(
+        (entry) =>
+          (entry.name === "*" || (entry.exportedAs && !entry.name)) &&
+          workspace.resolve(entry.source, path)[0] === home.path,
+      );
+  const isRegistered = loadTimeNodes(home, statements).some(
+    (node) => node.is("decorator") && node.parent?.parent === home.root,
+  );
+  return (
+    isRegistered ||
+    (isExported({ module: home, binding }) &&
+      (references.some(isMember) || workspace.relativesOf(home.path).some(hasStar)))
+  );
+}
+
+/** A circle of imports is harmless only if nothing in it is used while it loads. */
+function checkLoadOrder(context: Context, move: Move, needed: string[], users: Module[]): void {
+  const { workspace, resolver } = context;
+  const { module: home, binding, to, statements, references } = move;
+  const early = loadTimeNodes(home, statements);
+  const isOwn = (node: Node): boolean => {
+    const other = home.dialect.isName(node) ? home.bindingOf(node) : undefined;
+    return other?.scope === home.root && other !== binding && home.importsOf(other).length === 0;
+  };
+  if (early.some(runsCode) && early.some(isOwn))
+    decline(`${binding.name} runs code of ${home.path} as it loads, and would do so at another time`);
+  if (early.some(runsCode) && users.length === 0 && !references.some(({ module }) => module === to))
+    decline(`${binding.name} runs code as it loads, and nothing would load it`);
+  const isHoisted = binding.declarations.every((node) => node.isIn(...FUNCTION_DECLARATIONS));
+  if (
+    (!isHoisted &&
+      references.some(({ module, role, node }) => module === to && role === "use" && to.runnerOf(node) === to.root)) ||
+    (!isHoisted &&
+      references.some(({ module }) => module === to) &&
+      loadTimeNodes(to).some(runsCode) &&
+      callsOwnCode(to))
+  )
+    decline(`${to.path} may use ${binding.name} as it loads, before it would be defined`);
+
+  const dropped = new Set(references.filter(({ module }) => module === to).map(({ entry }) => entry));
+  const skips = (entry: Import): boolean => dropped.has(entry) && !hasLoadEffects(home);
+  if (needed.length > 0 && loadedWith(workspace, needed, skips).has(to.path) && !isHarmless([home, to]))
+    decline(`${to.path} would import itself in a circle`);
+  for (const user of users) {
+    const loaded = loadedWith(workspace, [...withPackages(workspace, to.path, user.path), ...needed], skips);
+    // A circle that the user was part of by way of the home is no new one.
+    const isOld =
+      user !== home &&
+      !loadedWith(workspace, [to.path], skips).has(user.path) &&
+      loadedWith(workspace, [home.path]).has(user.path) &&
+      !needed.includes(home.path);
+    if (loaded.has(user.path) && !isOld && !isHarmless([user, to]))
+      decline(`${user.path} and ${to.path} would import each other`);
+  }
+
+  if (to.root.children.length > 0) checkNewlyLoaded(context, to, needed);
+  const gained = withPackages(workspace, to.path, home.path).filter((path) => workspace.exists(path));
+  for (const user of users) checkNewlyLoaded(context, user, gained);
+
+  function isHarmless(modules: Module[]): boolean {
+    const usesImportEarly = (module: Module): boolean =>
+      loadTimeNodes(module).some((node) => {
+        if (!module.dialect.isName(node) || module.dialect.isWrite(node) || node.isIn("export_specifier")) return false;
+        const meaning = resolver.meaningOf(module, node);
+        const origin = meaning && ("binding" in meaning ? meaning.module : meaning.file);
+        const loaded = origin && origin !== module ? loadedWith(workspace, [origin.path]) : undefined;
+        return [home, ...modules].some(({ path }) => loaded?.has(path)) || bindingIn(meaning) === binding;
+      });
+    return !home.isPython && isHoisted && !modules.some((module) => usesImportEarly(module) || callsOwnCode(module));
+  }
+}
+
+function callsOwnCode(module: Module): boolean {
+  const early = loadTimeNodes(module)
+    .filter(runsCode)
+    .flatMap((call) => module.namesIn(call));
+  return early.some((name) => {
+    const binding = module.bindingOf(name);
+    return binding?.scope === module.root && module.importsOf(binding).length === 0;
+  });
+}
+
+function hasFutureAnnotations({ root }: Module): boolean {
+  return root.children.some((node) => node.is("future_import_statement") && node.text.includes("annotations"));
+}

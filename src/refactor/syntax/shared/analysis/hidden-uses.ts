@@ -1,0 +1,151 @@
+// Uses of a declaration that no chain of imports leads to.
+import { posix } from "node:path";
+import { foldersAbove } from "../../../../source/relations/project.ts";
+import { decline } from "../../../job.ts";
+import type { Context } from "../context.ts";
+import type { Module } from "../parsing/module.ts";
+import type { Node } from "../parsing/tree.ts";
+import { bindingIn, type Definition, fileIn } from "./meaning.ts";
+
+/** The methods of Python's own types, which say nothing about a module's function of the same name. */
+const BUILT_IN_METHODS = new Set(
+  (
+    "add append clear close copy count decode encode extend find flush format get group index insert items join keys " +
+    "lower match open pop read remove replace reverse search sort split strip sub title update upper values write"
+  ).split(" "),
+);
+
+/** The modules whose text may import the file at `path`. With `name`, only those that may take that from it. */
+export function possibleImporters({ workspace, module, importers }: Context, path: string, name = ""): Module[] {
+  const stem = posix.basename(path).replace(/(\.d)?\.\w+$/, "");
+  const folder = posix.dirname(path);
+  const isEntry = stem === "index" || stem === "__init__";
+  const words = isEntry ? [stem, posix.basename(posix.join(workspace.root.replaceAll("\\", "/"), folder))] : [stem];
+  const mayImport = (file: string): boolean =>
+    (path === module.path && importers.includes(file)) ||
+    (isEntry && (folder === "." || file.startsWith(`${folder}/`))) ||
+    words.some((word) => workspace.text(file).includes(word));
+  const mayTake = (file: string): boolean =>
+    workspace.text(file).includes(name) || /import *\*/.test(workspace.text(file));
+  return workspace
+    .relativesOf(path)
+    .filter((file) => mayImport(file) && mayTake(file))
+    .map((file) => workspace.module(file));
+}
+
+/** The dotted names in a Python module's strings, such as the path of a class that is loaded by name. */
+export function dottedStrings(module: Module): Node[] {
+  return module.nodes.filter((node) => node.is("string_content") && /^[\w.]+[.:][\w.]+$/.test(node.text));
+}
+
+/**
+ * A module that is loaded at run time or passed around as a value gives up its members without a trace. `modules` are
+ * those that spell `word`.
+ */
+export function checkNoHiddenUse(context: Context, modules: Module[], word: string, definition: Definition): void {
+  const { workspace, resolver } = context;
+  const offers = (file: Module | undefined): boolean =>
+    file !== undefined && bindingIn(resolver.exported(file, word)) === definition.binding;
+  if (!modules.some(offers) && !offers(definition.module)) return;
+  if (definition.module.isPython) checkPython(context, modules, word, offers);
+  const spellsLoosely = (module: Module): boolean =>
+    module.nodes.some((node) => node.is("string_content", "string_fragment") && node.text === word) ||
+    module
+      .occurrences(word)
+      .some(
+        (node) => node.type.endsWith("pattern") || (!module.dialect.isName(node) && !resolver.meaningOf(module, node)),
+      );
+  const loose = modules.filter(spellsLoosely);
+  const importers =
+    loose.length > 0 && !definition.module.isPython ? possibleImporters(context, definition.module.path) : [];
+  for (const module of new Set([...loose, ...importers])) {
+    const isComputedLoad = (node: Node): boolean =>
+      node.fills("function", "call_expression") &&
+      /^(import|require)$/.test(node.text) &&
+      !module.imports.some(({ statement }) => statement === node.parent);
+    const computed = loose.includes(module) ? module.nodes.find(isComputedLoad) : undefined;
+    const loaded = module.imports.find(
+      ({ statement, source }) =>
+        statement.is("call_expression") &&
+        offers(workspace.moduleAt(source, module)) &&
+        (loose.includes(module) ||
+          !/^\w+ *\{/.test(statement.above((node) => node.is("lexical_declaration"))?.text ?? "")),
+    );
+    const passed = module.imports
+      .flatMap(({ local }) => (local && module.bindingOf(local)?.uses) || [])
+      .filter((use) => !module.dialect.isWrite(use))
+      .map((use) => outermostNamespace(context, module, use))
+      .find((value) => value && offers(fileIn(resolver.meaningOf(module, value))));
+    const found = computed ?? loaded?.statement ?? passed;
+    if (found) decline(`${module.place(found)} may reach ${word} through its module`);
+  }
+}
+
+/** Python names modules in strings, and keeps them in variables: `x.word` may be one's member if it is no class's. */
+function checkPython(
+  { workspace, resolver }: Context,
+  modules: Module[],
+  word: string,
+  offers: (file: Module | undefined) => boolean,
+): void {
+  const definesMember = (module: Module): boolean =>
+    module
+      .occurrences(word)
+      .some(
+        (node) =>
+          module.bindingOf(node)?.scope.is("class_definition") ||
+          (node.field === "attribute" && node.parent?.fills("left", "assignment")),
+      );
+  const isMember = BUILT_IN_METHODS.has(word) || modules.some(definesMember);
+  for (const module of modules) {
+    for (const node of dottedStrings(module)) {
+      const parts = node.text.split(/[.:]/);
+      const at = parts.indexOf(word, 1);
+      if (at > 0 && offers(workspace.moduleAt(parts.slice(0, at).join("."), module)))
+        decline(`${module.place(node)} names ${word} in a string`);
+    }
+    for (const node of module.occurrences(word)) {
+      const object = module.dialect.objectOf(node);
+      const [first] = object ? module.namesIn(object) : [];
+      const binding = first && module.bindingOf(first);
+      const isImported = binding && module.importsOf(binding).length > 0 && /^[\w.]+$/.test(object?.text ?? "");
+      const mayBeModule =
+        object && !isImported && !resolver.meaningOf(module, node) && (!isMember || /mod(ule)?s?\b/.test(object.text));
+      if (mayBeModule) decline(`${module.place(node)} may reach ${word} through its module`);
+    }
+  }
+}
+
+/** The chain of members from `node` on, if all of it is a module and nothing is then taken from that by name. */
+function outermostNamespace(context: Context, module: Module, node: Node): Node | undefined {
+  const property = node.parent?.children[1];
+  if (!node.parent || !property || module.dialect.objectOf(property) !== node) return node;
+  const meaning = context.resolver.meaningOf(module, property);
+  return meaning && "file" in meaning ? outermostNamespace(context, module, node.parent) : undefined;
+}
+
+/** Refuses a script that would work differently with an `import` or an `export` in it. */
+export function checkCanBeModule(context: Context, module: Module): void {
+  const { path, root } = module;
+  if (module.isPython || root.children.some((node) => node.is("import_statement", "export_statement"))) return;
+  const manifest = foldersAbove(path)
+    .map((folder) => context.workspace.text(posix.join(folder, "package.json")))
+    .find(Boolean);
+  const isDeclared = module.isTypeScript || path.endsWith(".mjs") || /"type"\s*:\s*"module"/.test(manifest ?? "");
+
+  if (/\.(cjs|d\.ts)$/.test(path) || (root.children.length > 0 && !isDeclared)) decline(`${path} is not an ES module`);
+  for (const name of module.namesIn(root)) {
+    const binding = module.bindingOf(name);
+    if (binding?.scope === root && binding.declarations[0] === name) checkNoGlobalUse(context, { module, binding });
+  }
+}
+
+/** The top level of a script that is no module is shared with every other such script. */
+export function checkNoGlobalUse({ workspace }: Context, { module: home, binding: { name } }: Definition): void {
+  for (const path of workspace.relativesOf(home.path)) {
+    if (path === home.path || !workspace.text(path).includes(name)) continue;
+    const module = workspace.module(path);
+    const use = module.occurrences(name).find((node) => module.dialect.isName(node) && !module.bindingOf(node));
+    if (use) decline(`${module.place(use)} may use ${name} as a global`);
+  }
+}
