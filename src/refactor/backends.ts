@@ -1,17 +1,18 @@
 // Asks the backends in turn, and takes the first edit that stands up.
+import { readFileSync } from "node:fs";
 import { basename, dirname, parse } from "node:path";
 import { timed } from "../log/log.ts";
 import { displayPath } from "../platform/paths.ts";
-import { ellipsize, splitLines } from "../platform/text.ts";
+import { decodeText, ellipsize, splitLines } from "../platform/text.ts";
 import type { RefactorOptions, RefactorResult } from "../protocol/refactor-methods.ts";
 import { refusal } from "../protocol/refusal.ts";
 import type { Caller } from "../protocol/rpc.ts";
 import { languageOf } from "../source/parse/languages.ts";
 import type { RefactorEditor } from "./editor.ts";
 import { Declined, decline, type Job, type Proposal, unwrap } from "./job.ts";
-import { indentAt } from "./layout.ts";
+import { indentAt, lineNumberAt } from "./layout.ts";
 import { type Place, type PlannedFile, planOf } from "./plan.ts";
-import type { Mentions, SyntaxApi, SyntaxRequest } from "./syntax-api.ts";
+import type { Mentions, Places, SyntaxApi, SyntaxRequest } from "./syntax-api.ts";
 
 type Backend = RefactorResult["backend"];
 
@@ -37,10 +38,16 @@ export interface Solution {
 }
 
 const PARSED = ["typescript", "tsx", "javascript", "python"];
-/** A backend has one answer to these, so a preview shows the same edit whether or not it is type-checked. */
-const ONE_ANSWER: Job["kind"][] = ["rename", "moveFile", "quickFix"];
+/** What a language's server may offer, and so must be vetted. */
+const SERVED: Record<"script" | "python", Job["kind"][]> = {
+  script: ["rename", "extractFunction", "moveToFile", "moveFile"],
+  python: ["rename", "extractFunction", "inlineFunction"],
+};
+/** A backend has one answer to these, so the type check has nothing to choose and can wait until the edit is applied. */
+const ONE_ANSWER: Job["kind"][] = ["rename", "moveToFile", "moveFile", "quickFix"];
 
-export async function solve(work: Work, { backend, preview }: RefactorOptions): Promise<Solution> {
+/** With `isDraft`, the edit will not be written, and may go without a type check. */
+export async function solve(work: Work, backend: RefactorOptions["backend"], isDraft: boolean): Promise<Solution> {
   const { place, job, editor } = work;
   const wanted: Backend[] =
     backend === "lsp" || backend === "tree-sitter" ? [backend] : editor ? ["lsp", "tree-sitter"] : ["tree-sitter"];
@@ -51,7 +58,7 @@ export async function solve(work: Work, { backend, preview }: RefactorOptions): 
     );
   const mentions = await mentionsFor(work);
   const related = mentions.map(({ path }) => path);
-  const checker = editor?.checksTypes(job.path) && !(preview && ONE_ANSWER.includes(job.kind)) ? editor : undefined;
+  const checker = editor?.checksTypes(job.path) && !(isDraft && ONE_ANSWER.includes(job.kind)) ? editor : undefined;
   const reasons: string[] = [];
   for (const name of job.kind === "quickFix" ? wanted.slice(0, 1) : wanted) {
     let reason: string | undefined;
@@ -85,15 +92,26 @@ export function unsavedText(place: Place, path: string): Error {
 
 async function* fromServer(work: Work, related: string[]): AsyncIterable<Proposal> {
   const { job, editor, syntax, signal } = work;
+  const language = languageOf(job.path);
   const needsVetting =
-    PARSED.includes(languageOf(job.path)) && ["extractFunction", "moveToFile", "moveFile"].includes(job.kind);
+    PARSED.includes(language) && SERVED[language === "python" ? "python" : "script"].includes(job.kind);
   // It runs beside the server's work, and may never be waited for.
   const vetting = needsVetting ? syntax.call("vet", requestFor(work, true), signal) : undefined;
   vetting?.catch(() => {});
   for await (const proposal of editor?.proposals(job, related, signal) ?? []) {
-    if (vetting) unwrap(await vetting);
+    if (vetting) checkCovers(work.place, proposal, unwrap(await vetting));
     yield proposal;
   }
+}
+
+function checkCovers({ show }: Place, { files }: Proposal, places: Places): void {
+  const editsIn = new Map(files.map(({ path, edits }) => [path, edits]));
+  const missed = places.find(
+    ({ path, start, end }) => !editsIn.get(path)?.some((edit) => edit.start < end && start < edit.end),
+  );
+  if (!missed) return;
+  const line = lineNumberAt(decodeText(readFileSync(missed.path)), missed.start);
+  decline(`it would miss the use at ${show(missed.path)}:${line}`);
 }
 
 /** With a type check to judge it, the plainest edit is tried before the one that is sure to keep every type. */

@@ -62,5 +62,9 @@ export function isIdentifier(name: string): boolean {
 
 /** Finds `word` wherever it is not part of a longer name. */
 export function wordPattern(word: string): RegExp {
-  return new RegExp(`(?<!${NAME_PART})${word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}(?!${NAME_PART})`, "gu");
+  return new RegExp(`(?<!${NAME_PART})${literalPattern(word)}(?!${NAME_PART})`, "gu");
+}
+
+export function literalPattern(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }

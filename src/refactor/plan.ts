@@ -65,6 +65,9 @@ function planFile(place: Place, { path: given, base, edits, moveTo }: FileEdit, 
     before ?? "",
     edits.map((edit) => ({ ...edit, text: edit.text.replace(/\r\n|\r|\n/g, lineBreak) })),
   );
+  // Text that comes from a file in a code page has lost its letters on the way.
+  if (after.includes("\uFFFD") && !before?.includes("\uFFFD"))
+    throw refusal("cannot_refactor", `${place.show(path)} would get text that is neither UTF-8 nor UTF-16.`);
   const encode = encoderLike(old);
   if (old && after !== before && !encode(before ?? "").equals(old))
     throw refusal(

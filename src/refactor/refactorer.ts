@@ -40,6 +40,8 @@ export class Refactorer {
   );
   /** By session and request: the files as the latest preview saw them. */
   readonly #previews = new LRUCache<string, Pick<GuardedWrite, "path" | "expected">[]>({ max: 500 });
+  /** The requests whose preview showed another edit than they came to, as when the type check turned that one down. */
+  readonly #misled = new LRUCache<string, true>({ max: 500 });
 
   constructor(options: RefactorerOptions) {
     this.#options = options;
@@ -61,7 +63,8 @@ export class Refactorer {
         : [];
     const solution = await solve(
       { place, job, text, files, importers, syntax: this.#syntax, editor, signal },
-      { backend, preview },
+      backend,
+      !!preview && !this.#misled.has(key),
     );
     const { plan } = solution;
     const id = idOf(plan);
@@ -80,11 +83,13 @@ export class Refactorer {
         text: `${summaryOf(result)}\nTo apply, call again with previewId "${id}".\n${diff}`,
       };
     }
-    if (previewId && previewId !== id)
+    if (previewId && previewId !== id) {
+      this.#misled.set(key, true);
       throw refusal(
         "conflict",
         `The edit is no longer the one that preview ${previewId} showed. Nothing was written; preview it again.`,
       );
+    }
     const checks = await track(plan, async () => this.#write(place, plan, signal));
     this.#previews.delete(key);
     return { ...result, checks, text: `${summaryOf(result)}\n${checks.text}`.trimEnd() };
@@ -111,7 +116,9 @@ export class Refactorer {
       await index.answer("source/index", {}, { ...asker, cwd: this.#options.root }, signal);
       overview = await index.overview(signal);
     }
-    return overview.files.map(({ path }) => path);
+    const { files } = await index.survey(signal);
+    const tooLarge = files.filter(({ reason }) => reason?.includes("index.maxFileBytes"));
+    return [...overview.files, ...tooLarge].map(({ path }) => path);
   }
 
   /** The user may have been asked in between, so nothing that was known before still holds. */

@@ -1,5 +1,5 @@
 // What the hub asks of the tree-sitter backend's child.
-import type { Answer, Job, Proposal } from "./job.ts";
+import type { Answer, Job, Proposal, Span } from "./job.ts";
 
 interface Project {
   root: string;
@@ -21,9 +21,12 @@ export interface Mentions {
   offsets: number[];
 }
 
+export type Places = (Span & { path: string })[];
+
 export interface SyntaxApi {
   propose: { params: SyntaxRequest; result: Answer<Proposal> };
-  vet: { params: SyntaxRequest; result: Answer<null> };
+  /** Declines what a language server would get wrong, and gives the places that its edit must not leave out. */
+  vet: { params: SyntaxRequest; result: Answer<Places> };
   /** Searches the files in the language of `path`. */
   mentions: { params: Project & { path: string; word: string }; result: Mentions[] };
 }

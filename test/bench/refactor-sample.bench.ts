@@ -1,9 +1,8 @@
 // A seeded sample of each refactoring on real code: how many are applied, and whether any of those breaks the project.
 // SAMPLE_SIZE, SAMPLE_SEED and SAMPLE_ONLY (a pattern for the rows' names) vary it; SAMPLE_LOG=1 prints each refusal.
+
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import ts from "typescript-api";
-import { TypeChecker } from "../../src/checks/typescript/type-checker.ts";
 import { agentDir } from "../../src/platform/state.ts";
 import { refusalData } from "../../src/protocol/refusal.ts";
 import { Refactorer } from "../../src/refactor/refactorer.ts";
@@ -11,9 +10,8 @@ import { Workspace } from "../../src/refactor/syntax/shared/parsing/workspace.ts
 import { SettingsStore } from "../../src/settings/store.ts";
 import { parserFor } from "../../src/source/parse/grammars.ts";
 import { SourceIndex } from "../../src/source/source-index.ts";
-import { TypeScriptActions } from "../../src/vscode/refactor/typescript/actions.ts";
-import { TypeScriptBackend } from "../../src/vscode/refactor/typescript/backend.ts";
 import { useScratchHome } from "../support/scratch.ts";
+import { typeScriptEditor } from "../unit/refactor/typescript-editor.ts";
 import { pythonJudge, typeScriptJudge } from "./refactor/judges.ts";
 import { projectCopy } from "./refactor/projects.ts";
 import { KINDS, sampleOf } from "./refactor/sample.ts";
@@ -116,20 +114,4 @@ async function attempt(refactorer: Refactorer, root: string, { broken, source, .
   } finally {
     if (broken) writeFileSync(file, original);
   }
-}
-
-/** The commands that the plugin adds to the editor's tsserver, run in this process. */
-function typeScriptEditor() {
-  const actions = new TypeScriptActions(ts, () => ({}));
-  const checker = new TypeChecker({ ts, lenderFor: () => () => undefined, looseFileOptions: () => ({}) });
-  const backend = new TypeScriptBackend({
-    refactor: async (request) => actions.answer(request),
-    check: async (request) => checker.check(request),
-  });
-  return {
-    hasUnsavedChanges: () => false,
-    checksTypes: () => true,
-    proposals: backend.proposals.bind(backend),
-    newErrors: backend.newErrors.bind(backend),
-  };
 }

@@ -7,18 +7,19 @@ import { parserFor } from "../../source/parse/grammars.ts";
 import { languageOf } from "../../source/parse/languages.ts";
 import { type Answer, answerOf, decline, type Job, type Proposal } from "../job.ts";
 import { wordPattern } from "../layout.ts";
-import type { Mentions, SyntaxApi, SyntaxRequest } from "../syntax-api.ts";
+import type { Mentions, Places, SyntaxApi, SyntaxRequest } from "../syntax-api.ts";
 import { extractPython } from "./extract/python.ts";
 import { extractScript } from "./extract/script.ts";
 import { vetExtraction } from "./extract/vet.ts";
 import { inlineFunction } from "./inline/inline.ts";
-import { moveFile, vetFileMove } from "./move/file.ts";
+import { moveFile } from "./move/file.ts";
 import { moveToFile, vetMove } from "./move/symbol.ts";
 import { rename } from "./rename/rename.ts";
+import { vetRename } from "./rename/vet.ts";
 import { Resolver } from "./shared/analysis/meaning.ts";
 import type { Context } from "./shared/context.ts";
 import { Changes } from "./shared/editing/changes.ts";
-import { grammarsFor, Workspace } from "./shared/parsing/workspace.ts";
+import { grammarsFor, Unreadable, Workspace } from "./shared/parsing/workspace.ts";
 import { changeSignature } from "./signature/signature.ts";
 
 export const SYNTAX_HANDLERS: Handlers<SyntaxApi> = {
@@ -35,32 +36,25 @@ export const SYNTAX_HANDLERS: Handlers<SyntaxApi> = {
   },
 };
 
-async function answer<T>(
-  { root, files, importers, job, typeChecked }: SyntaxRequest,
-  work: (context: Context, job: Job) => T,
-): Promise<Answer<T>> {
+async function answer<T>(request: SyntaxRequest, work: (open: () => Context, job: Job) => T): Promise<Answer<T>> {
+  const { root, files, importers, job, typeChecked } = request;
   const path = displayPath(root, job.path);
   const parsers = new Map(
     await Promise.all(grammarsFor(path).map(async (name) => [name, await parserFor(name)] as const)),
   );
-  return answerOf(() => {
+  const open = (): Context => {
     if (parsers.size === 0) decline(`it serves TypeScript, JavaScript and Python, not ${languageOf(path)}`);
     const workspace = new Workspace(root, files.includes(path) ? files : [...files, path], parsers);
     const module = workspace.module(path);
     if (module.hash !== job.base) decline(`${path} has just changed`);
-    const context = {
-      workspace,
-      module,
-      resolver: new Resolver(workspace),
-      changes: new Changes(),
-      importers,
-      guardsTypes: module.isTypeScript && !typeChecked,
-    };
-    return work(context, "to" in job ? { ...job, to: displayPath(root, job.to) } : job);
-  });
+    const guardsTypes = module.isTypeScript && !typeChecked;
+    return { workspace, module, resolver: new Resolver(workspace), changes: new Changes(), importers, guardsTypes };
+  };
+  return answerOf(() => work(open, "to" in job ? { ...job, to: displayPath(root, job.to) } : job));
 }
 
-function propose(context: Context, job: Job): Proposal {
+function propose(open: () => Context, job: Job): Proposal {
+  const context = open();
   if (job.kind === "extractFunction") (context.module.isPython ? extractPython : extractScript)(context, job);
   else if (job.kind === "inlineFunction") inlineFunction(context, job);
   else if (job.kind === "moveToFile") moveToFile(context, job);
@@ -71,10 +65,19 @@ function propose(context: Context, job: Job): Proposal {
   return context.changes.proposal(context.workspace);
 }
 
-/** A language server keeps the types right, but not always the behaviour. This refuses what it would get wrong. */
-function vet(context: Context, job: Job): null {
-  if (job.kind === "moveToFile") vetMove(context, job);
-  if (job.kind === "moveFile") vetFileMove(context, job);
-  if (job.kind === "extractFunction") vetExtraction(context, job);
-  return null;
+/** A language server keeps the types right, but not always the behaviour. */
+function vet(open: () => Context, job: Job): Places {
+  let context: Context | undefined;
+  try {
+    context = open();
+    if (job.kind === "extractFunction") vetExtraction(context, job);
+    else if (job.kind === "moveToFile") vetMove(context, job);
+    else if (job.kind === "rename") vetRename(context, job);
+    else if (job.kind === "moveFile") moveFile(context, job);
+    else if (job.kind === "inlineFunction") inlineFunction({ ...context, changes: new Changes() }, job);
+  } catch (error) {
+    // These two move no code, so the server's word will do for a file that only it can read.
+    if (!(error instanceof Unreadable && (job.kind === "rename" || job.kind === "moveFile"))) throw error;
+  }
+  return context?.changes.places(context.workspace) ?? [];
 }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { dirname, join, sep } from "node:path";
 import * as vscode from "vscode";
 import { SCRIPT_FILE } from "../../checks/typescript/config-of.ts";
 import { remembered } from "../../platform/collections.ts";
@@ -30,7 +30,7 @@ export class WindowNavigationEditor implements NavigationEditor {
     if (!provided) return { kind: "none", why: "no language server answered" };
     const paths = new Map<string, string>();
     const locations = provided.locations.map(({ uri, range: { start } }) => ({
-      path: remembered(paths, uri.fsPath, () => canonicalPath(uri.fsPath)),
+      path: remembered(paths, uri.toString(), () => pathOf(uri)),
       line: start.line + 1,
       column: start.character + 1,
     }));
@@ -46,6 +46,11 @@ export class WindowNavigationEditor implements NavigationEditor {
 /** Resolves true once the file's document has the text on disk, or unsaved changes that will keep it from that. */
 async function load(path: string, signal: AbortSignal): Promise<boolean> {
   return (await loadDocument(path, decodeText(await readFile(path)), signal)).state !== "stale";
+}
+
+/** A notebook's cell or a library's virtual document has no lines on disk, so it is named as a place outside any root. */
+function pathOf(uri: vscode.Uri): string {
+  return uri.scheme === "file" ? canonicalPath(uri.fsPath) : `${sep}${uri.scheme}:${uri.path}`;
 }
 
 function hasScriptProject(path: string): boolean {

@@ -43,7 +43,7 @@ async function editFor(job: Job, { document: { uri }, text }: Loaded): Promise<v
   };
   const actions = async (start: number, end: number, kind: string): Promise<vscode.CodeAction[]> => {
     const range = new vscode.Range(positionAt(start), positionAt(end));
-    const found = await executeCommand<vscode.CodeAction[] | undefined>(
+    const found = await executeCommand<(vscode.CodeAction | undefined)[] | undefined>(
       "vscode.executeCodeActionProvider",
       uri,
       range,
@@ -51,7 +51,7 @@ async function editFor(job: Job, { document: { uri }, text }: Loaded): Promise<v
       MAX_RESOLVED,
     );
     // An action that is a command would edit the user's buffers itself.
-    return (found ?? []).filter(({ edit, disabled }) => edit?.size && !disabled);
+    return (found ?? []).filter((action): action is vscode.CodeAction => !!action?.edit?.size);
   };
   if (job.kind === "rename")
     return executeCommand("vscode.executeDocumentRenameProvider", uri, positionAt(job.at), job.name);
@@ -67,7 +67,8 @@ async function editFor(job: Job, { document: { uri }, text }: Loaded): Promise<v
 async function load(path: string, signal: AbortSignal): Promise<Loaded> {
   const text = decodeText(bytesIfAny(path) ?? decline(`${path} does not exist`));
   const { document, state } = await loadDocument(path, text, signal);
-  return state !== "stale" ? { document, text } : decline(`the editor has not yet seen the last write to ${path}`);
+  if (state === "unsaved") decline(`${path} has unsaved changes, which the server reads in place of the file`);
+  return state === "current" ? { document, text } : decline(`the editor has not yet seen the last write to ${path}`);
 }
 
 async function fileEdits(
@@ -78,13 +79,14 @@ async function fileEdits(
 ): Promise<FileEdit[]> {
   // The public API shows only an edit's changes to text.
   const all: { _type?: number }[] = Reflect.get(edit, "_allEntries")?.call(edit) ?? [];
-  if (all.length > edit.entries().flatMap(([, edits]) => edits).length)
-    decline("its edit also creates, moves or deletes files");
+  if (all.length > edit.entries().flatMap(([, edits]) => edits).length) decline("its edit does more than replace text");
   return Promise.all(
     edit.entries().map(async ([uri, changes]) => {
+      // A notebook's cell has the path of its file, but lines of its own.
+      if (uri.scheme !== "file") decline(`its edit reaches ${uri.toString(true)}, which is no file`);
       const path = canonicalPath(uri.fsPath);
       const known = loaded.get(path);
-      const { document, text } = known ?? (await load(path, signal));
+      const { text } = known ?? (await load(path, signal));
       const starts = lineStarts(text);
       const offsetOf = ({ line, character }: vscode.Position): number => {
         const start = starts[line] ?? text.length;
@@ -96,7 +98,7 @@ async function fileEdits(
         text: newText,
       }));
       const fits = job.kind === "rename" && edits.every(({ start, end }) => text.slice(start, end) === job.symbol);
-      if (!known && !fits && !document.isDirty) decline(`its edit of ${path} may be for an older text`);
+      if (!known && !fits) decline(`its edit of ${path} may be for an older text`);
       return { path, base: contentHash(text), edits };
     }),
   );

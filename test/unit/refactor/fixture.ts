@@ -1,18 +1,20 @@
 // A fixture is a small program. `//- name` starts a file, and «marks» hold the lines or the name to refactor.
+
 import assert from "node:assert/strict";
 import { execFile, execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import ts from "typescript-api";
 import { remembered } from "../../../src/platform/collections.ts";
+import { displayPath } from "../../../src/platform/paths.ts";
 import { contentHash } from "../../../src/platform/text.ts";
 import { writeAll } from "../../../src/platform/write-all.ts";
-import { Declined, unwrap } from "../../../src/refactor/job.ts";
+import { refusalData } from "../../../src/protocol/refusal.ts";
+import { solve } from "../../../src/refactor/backends.ts";
 import { lineEndAt, lineStartAt } from "../../../src/refactor/layout.ts";
-import { planOf } from "../../../src/refactor/plan.ts";
 import { SYNTAX_HANDLERS } from "../../../src/refactor/syntax/backend.ts";
-import { TypeScriptActions } from "../../../src/vscode/refactor/typescript/actions.ts";
 import { scratchFolder } from "../../support/scratch.ts";
+import { typeScriptEditor } from "./typescript-editor.ts";
 
 const OPTIONS = {
   strict: true,
@@ -52,13 +54,14 @@ export async function refuses(operation: Operation, fixture: string, reason: Reg
     .plan()
     .catch((error) => error);
   assert.ok(
-    outcome instanceof Declined,
+    refusalData(outcome)?.code === "cannot_refactor",
     Array.isArray(outcome) ? `It gave:\n${outcome.map(({ after }) => after).join("\n")}` : outcome,
   );
   assert.match(outcome.message, reason);
 }
 
-const actions = new TypeScriptActions(ts, () => ({}));
+/** No type check follows the server's edit, as none would find anything in JavaScript. */
+const editor = { ...typeScriptEditor(), checksTypes: () => false };
 
 function open({ backend, ...operation }: Operation, fixture: string) {
   const parts = fixture
@@ -86,14 +89,17 @@ function open({ backend, ...operation }: Operation, fixture: string) {
     path: join(root, name),
     base: contentHash(text),
   };
-  const request = { root, files: Object.keys(files), importers: [], job, typeChecked: false };
-  async function propose() {
-    if (backend !== "lsp") return unwrap(await SYNTAX_HANDLERS.propose(request));
-    unwrap(await SYNTAX_HANDLERS.vet(request));
-    return unwrap(actions.answer({ config: join(root, "tsconfig.json"), related: [], job, choice: 0 }));
-  }
+  const work = {
+    place: { root, cwd: root, show: (path: string) => displayPath(root, path) },
+    job,
+    text,
+    files: Object.keys(files),
+    importers: [],
+    syntax: { call: async (method, params) => SYNTAX_HANDLERS[method](params) },
+    editor: backend && editor,
+  };
   const main = Object.keys(files).find((file) => file.startsWith("main."));
-  return { root, main, plan: async () => planOf({ root, cwd: root, show: String }, await propose(), text) };
+  return { root, main, plan: async () => (await solve(work, backend, false)).plan };
 }
 
 let python: string;

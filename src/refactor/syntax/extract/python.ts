@@ -4,7 +4,7 @@ import { assigns, isAssignedBefore, isRead, isUnbinding } from "../shared/analys
 import type { Context } from "../shared/context.ts";
 import { reindented, withComments } from "../shared/editing/changes.ts";
 import { type Binding, isLoop } from "../shared/parsing/module.ts";
-import { isDocstring } from "../shared/parsing/python.ts";
+import { isDocstring, readsStack } from "../shared/parsing/python.ts";
 import { holds, type Node } from "../shared/parsing/tree.ts";
 import { copyingHazard, type Selection, select } from "./selection.ts";
 
@@ -69,7 +69,7 @@ function checkMovable({ module, statements, first, owner, ownNodes, returns }: S
     const isMangled = isInClass && node.is("identifier") && /^__(?!.*__$)|^__class__$/.test(node.text);
     if (isMangled || (node.is("call") && /^super\(\s*\)$/.test(node.text)))
       decline(`${module.place(node)} works only inside its class`);
-    if (node.is("nonlocal_statement", "wildcard_import", "future_import_statement"))
+    if (node.is("nonlocal_statement", "wildcard_import", "future_import_statement") || readsStack(node))
       decline(`${module.place(node)} works only in its own scope`);
   }
   for (const node of ownNodes) {
@@ -90,10 +90,7 @@ function isInput(selection: Selection, binding: Binding, isOutput: boolean): boo
     (use) => holds(selection, use) && isRead(module, use) && !(isUnbinding(use) && use.isIn("as_pattern_target")),
   );
   if (reads.some((read) => !isAssignedBefore(module, read, binding, start))) return true;
-  // A `with` can swallow an error, and so skip the assignment in its body.
-  const isSure = statements.some((statement) => assigns(module, statement, binding));
-  const hasEarlierValue = module.writesOf(binding).some((write) => write.start < start);
-  return isOutput && (!isSure || (hasEarlierValue && selection.ownNodes.some((node) => node.is("with_statement"))));
+  return isOutput && !statements.some((statement) => assigns(module, statement, binding));
 }
 
 function isReadLater(selection: Selection, binding: Binding, leaves: boolean): boolean {

@@ -4,7 +4,7 @@ import type { Context } from "../shared/context.ts";
 import { reindented, withComments } from "../shared/editing/changes.ts";
 import { semicolonOf, statementAt } from "../shared/editing/style.ts";
 import type { Binding } from "../shared/parsing/module.ts";
-import { dependsOnCaller, hasOwnThis } from "../shared/parsing/script.ts";
+import { dependsOnCaller, hasOwnThis, isStrictAt } from "../shared/parsing/script.ts";
 import { holds } from "../shared/parsing/tree.ts";
 import { parameterType, returnType, typeHazard, usesLocalTypes } from "./script-types.ts";
 import { copyingHazard, isGuarded, type Selection, select } from "./selection.ts";
@@ -145,11 +145,10 @@ function parametersFor(selection: Selection, outer: Binding[]): string | undefin
     return undefined;
   const isWritten = (binding: Binding): boolean => module.writesOf(binding).some((write) => holds(selection, write));
   if (outer.some(isWritten) && (awaits || isGuarded(selection))) return undefined;
-  const isInClass = selection.first.above((node) => node.is("class_body")) !== undefined;
   if (!module.isTypeScript)
-    return isInClass && module.imports.length === 0 && module.exports.size === 0
-      ? undefined
-      : outer.map(({ name }) => name).join(", ");
+    return isStrictAt(selection.first) === isStrictAt(module.root)
+      ? outer.map(({ name }) => name).join(", ")
+      : undefined;
   // Only a class may touch its private members, whichever variable holds the instance.
   const className = selection.first.above((node) => node.type.endsWith("class_declaration"))?.get("name")?.text;
   const types = outer.map((binding) => parameterType(selection, binding));

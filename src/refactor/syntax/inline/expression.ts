@@ -1,4 +1,5 @@
 // Inlines a function that returns one expression, by putting the arguments into that.
+
 import { applyEdits, indentAt } from "../../layout.ts";
 import type { Call } from "../shared/analysis/arguments.ts";
 import { isInert } from "../shared/analysis/effects.ts";
@@ -7,10 +8,12 @@ import type { Context } from "../shared/context.ts";
 import { reindented } from "../shared/editing/changes.ts";
 import { respelt, statementAt } from "../shared/editing/style.ts";
 import type { Module } from "../shared/parsing/module.ts";
+import { becomesHtmlTag } from "../shared/parsing/script.ts";
 import { holds, type Node } from "../shared/parsing/tree.ts";
 import { fitted, type Inlined, keepsTypes, statementsOf, type Value, valuesAt } from "./values.ts";
 
-export function asExpression({ changes, guardsTypes }: Context, fn: DeclaredFunction, call: Call): Inlined | undefined {
+export function asExpression(context: Context, fn: DeclaredFunction, call: Call): Inlined | undefined {
+  const { changes, guardsTypes } = context;
   const { module: home } = fn;
   const { module } = call;
   const [only, second] = statementsOf(fn);
@@ -21,7 +24,7 @@ export function asExpression({ changes, guardsTypes }: Context, fn: DeclaredFunc
     return undefined;
   if ((guardsTypes && !keepsTypes(fn, call, values)) || !values.every((value) => canSubstitute(fn, call, value)))
     return undefined;
-  if (result.walk().some((node) => node.is("named_expression")) || !keepsOrder(fn, call, result, values))
+  if (result.walk().some((node) => node.is("named_expression")) || !keepsOrder(context, fn, call, result, values))
     return undefined;
   return {
     code: [result],
@@ -73,7 +76,9 @@ export function canSubstitute(
     const isIdentity = home.isPython && use.parent?.has("is", "is not") && node.is("string", "integer", "float");
     const needsName =
       !node.is("identifier") && (use.isIn("type_query", "dotted_name", "type_predicate") || use.field === "name");
-    return !isHidden && (!isInText || fitsText) && !gainsThis && !isIdentity && !needsName;
+    return (
+      !isHidden && !becomesHtmlTag(use, node.text) && (!isInText || fitsText) && !gainsThis && !isIdentity && !needsName
+    );
   });
 }
 
@@ -113,6 +118,7 @@ export function isMangledAt(code: Node, place: Node): boolean {
 
 /** Each argument that is not an atom must still be evaluated once, in its turn, and before the body does anything. */
 function keepsOrder(
+  { resolver }: Context,
   { module: home, node: fn }: DeclaredFunction,
   { module }: Call,
   result: Node,
@@ -130,6 +136,12 @@ function keepsOrder(
       if (node === result || !parent) return true;
       const isFirst = node === parent.children[0];
       if (parent.is("conditional_expression")) return node === parent.children[1] && pending.length === 1;
+      // Python evaluates `*rest` before the keywords in front of it.
+      if (
+        node.is("keyword_argument") &&
+        parent.children.some((other) => other.is("list_splat") && other.start > node.start)
+      )
+        return false;
       const isBranch =
         parent.is("ternary_expression", "boolean_operator") ||
         parent.has("&&", "||", "??", "?.") ||
@@ -155,7 +167,10 @@ function keepsOrder(
   const isQuiet = (node: Node): boolean => {
     if (home.dialect.isName(node)) {
       const binding = home.bindingOf(node);
-      return !binding || binding.scope === fn || !home.isReassigned(binding);
+      if (!binding || binding.scope === fn) return true;
+      // A script's import follows the variable that it names.
+      const origin = home.isPython ? { module: home, binding } : resolver.followed(home, binding);
+      return !("binding" in origin && origin.module.isReassigned(origin.binding));
     }
     return (
       node.children.length === 0 ||

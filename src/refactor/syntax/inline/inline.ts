@@ -1,14 +1,17 @@
 import { decline, type JobOf } from "../../job.ts";
 import { type Call, callsAmong } from "../shared/analysis/arguments.ts";
 import { type DeclaredFunction, declaringStatements, functionOf } from "../shared/analysis/functions.ts";
+import { checkNotPatched } from "../shared/analysis/hidden-uses.ts";
 import { loadedWith } from "../shared/analysis/loading.ts";
 import { bindingIn } from "../shared/analysis/meaning.ts";
 import { type Reference, referencesTo } from "../shared/analysis/references.ts";
+import { modulesWithStars } from "../shared/analysis/stars.ts";
 import { type Context, checkNoReflection, definitionAt } from "../shared/context.ts";
 import { withComments } from "../shared/editing/changes.ts";
 import { Linker } from "../shared/editing/linker.ts";
 import type { Module } from "../shared/parsing/module.ts";
-import { dependsOnCaller, hasOwnThis } from "../shared/parsing/script.ts";
+import { readsStack } from "../shared/parsing/python.ts";
+import { dependsOnCaller, hasOwnThis, isStrictAt } from "../shared/parsing/script.ts";
 import { holds, type Node } from "../shared/parsing/tree.ts";
 import { asExpression } from "./expression.ts";
 import { asFunctionLiteral, asStatements } from "./statements.ts";
@@ -26,6 +29,8 @@ export function inlineFunction(context: Context, job: JobOf<"inlineFunction">): 
     decline(`${binding.name} calls or names itself`);
   const calls = callsAmong(references);
   if (calls.length === 0) decline(`nothing in the project calls ${binding.name}`);
+  checkNotPatched(context, home, binding.name);
+  for (const call of calls) checkPlace(fn, call);
 
   const linker = new Linker(context, home);
   const names = new Map<Module, Set<string>>();
@@ -77,16 +82,24 @@ function checkInlinable(
   if (module.isPython) {
     const special = body
       .walk()
-      .find(
-        (part) =>
-          part.is("yield", "global_statement", "nonlocal_statement") ||
-          /^(_getframe|currentframe|stacklevel)$/.test(part.text),
-      );
+      .find((part) => part.is("yield", "global_statement", "nonlocal_statement") || readsStack(part));
     if (special) decline(`${module.place(special)} depends on being in a function of its own`);
   }
   const asserts = node.get("return_type")?.is("asserts_annotation") || node.get("return_type")?.text.endsWith("never");
   if (guardsTypes && (overloads.length > 0 || declarator?.get("type") || asserts))
     decline(`the calls of ${binding.name} get their types from its declaration, and no type check is at hand`);
+}
+
+function checkPlace({ module: home, body }: DeclaredFunction, { module, call }: Call): void {
+  if (call.above((node) => node.is("interpolation"))?.has("="))
+    decline(`${module.place(call)} prints the text of the call`);
+  if (home.isPython || home.isTypeScript || isStrictAt(body) || !isStrictAt(call)) return;
+  // A write to a property or an undeclared name can fail, and only strict mode throws then.
+  const mayFail = (node: Node): boolean =>
+    (node.is("assignment_expression", "augmented_assignment_expression", "update_expression") || node.has("delete")) &&
+    !home.bindingOf(node.children[0] ?? node);
+  const write = body.walk().find(mayFail);
+  if (write) decline(`${home.place(write)} would run in strict mode at ${module.place(call)}`);
 }
 
 /** The import that brings the function to a call. What its body needs is imported right there. */
@@ -108,7 +121,7 @@ function checkCircle({ workspace }: Context, { module: home }: DeclaredFunction,
 }
 
 function reasonToKeep(
-  { workspace, resolver }: Context,
+  context: Context,
   { module: home, binding }: DeclaredFunction,
   references: Reference[],
   calls: Call[],
@@ -122,11 +135,7 @@ function reasonToKeep(
   if (other) return `${other.module.place(other.node)} ${other.role === "use" ? "uses it as a value" : "exports it"}`;
   if (home.exports.get("default") && home.bindingOf(home.exports.get("default") as Node) === binding)
     return "it is the default export";
-  const star =
-    binding.scope === home.root &&
-    workspace.relativesOf(home.path).find((path) => {
-      if (path === home.path || !(home.isPython ? /import *\*/ : /export *\*/).test(workspace.text(path))) return false;
-      return bindingIn(resolver.exported(workspace.module(path), binding.name)) === binding;
-    });
-  return star ? `${star} exports it` : undefined;
+  const candidates = binding.scope === home.root ? modulesWithStars(context, home) : [];
+  const star = candidates.find((module) => bindingIn(context.resolver.exported(module, binding.name)) === binding);
+  return star && `${star.path} exports it`;
 }

@@ -1,9 +1,11 @@
 // Inlines a function that one expression cannot stand for.
+
 import { decline, type Span, type TextEdit } from "../../job.ts";
 import { applyEdits, indentAt, indentUnitOf, startsLine } from "../../layout.ts";
 import type { Call } from "../shared/analysis/arguments.ts";
 import type { DeclaredFunction } from "../shared/analysis/functions.ts";
 import { isUnbinding } from "../shared/analysis/python-flow.ts";
+import { starImportersOf } from "../shared/analysis/stars.ts";
 import type { Context } from "../shared/context.ts";
 import { reindented, withComments } from "../shared/editing/changes.ts";
 import { respelt, semicolonOf, statementAt } from "../shared/editing/style.ts";
@@ -60,6 +62,10 @@ export function asStatements(
       name.isIn("dotted_name", "function_definition", "class_definition", "function_declaration", "class_declaration"),
     );
   if (variables.some((binding) => names.get(binding) !== binding.name && isFixed(binding))) return undefined;
+
+  // At the top level of a Python module the variables become globals, which a star import would carry off.
+  const addsGlobals = module.isPython && variables.length > 0 && module.runnerOf(statement) === module.root;
+  if (addsGlobals && starImportersOf(context, module).length > 0) return undefined;
 
   const types = home.isTypeScript ? bound.flatMap(({ parameter }) => parameter.type ?? []) : [];
   return {

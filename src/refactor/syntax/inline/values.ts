@@ -112,7 +112,11 @@ export function fitted(text: string, value: Node, place: Node, isRewritten = fal
   const isLeftmost = place
     .pathTo(undefined)
     .some(
-      (node) => node.start === place.start && (node.is("expression_statement") || node.fills("body", "arrow_function")),
+      (node) =>
+        node.start === place.start &&
+        (node.is("expression_statement") ||
+          node.fills("body", "arrow_function") ||
+          node.fills("value", "export_statement")),
     );
   const isOpen =
     place.isIn(...OPEN_PLACES) ||
@@ -120,10 +124,13 @@ export function fitted(text: string, value: Node, place: Node, isRewritten = fal
     place.fills("right", "assignment", "assignment_expression") ||
     place.fills("body", "arrow_function");
   const isTight = ["object", "function", "constructor"].includes(place.field) || place.fills("value", "subscript");
+  const isConstructed = place
+    .pathTo(undefined)
+    .some((node) => node.start === place.start && node.field === "constructor");
   const isPrimary =
     !isRewritten &&
     value.is(...PRIMARY) &&
-    !(isTight && (value.is("number", "integer") || text.includes("?.") || place.field === "constructor"));
+    !(isTight && (value.is("number", "integer") || text.includes("?.") || (isConstructed && !value.is("identifier"))));
   // Python's line breaks need brackets around them, which the old place may have given.
   const breaksLine = /[\r\n]/.test(text) && !value.is(...PRIMARY) && place.pathTo(undefined).at(-1)?.type === "module";
   const isBareTuple =
@@ -134,9 +141,11 @@ export function fitted(text: string, value: Node, place: Node, isRewritten = fal
 }
 
 function isSteadyName(module: Module, node: Node, isCaptured: boolean): boolean {
-  if (!node.is("identifier")) return false;
+  if (!node.is("identifier") || (!module.isPython && node.text === "arguments")) return false;
   const binding = module.bindingOf(node);
-  return !changesBehindCalls(module, node) && !(isCaptured && binding && module.isReassigned(binding));
+  const changesLater =
+    binding && (module.isReassigned(binding) || binding.declarations.some(({ start }) => start > node.start));
+  return !changesBehindCalls(module, node) && !(isCaptured && changesLater);
 }
 
 function isPrimitive(type: Node | undefined): boolean {

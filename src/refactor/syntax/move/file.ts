@@ -1,6 +1,8 @@
 import { posix } from "node:path";
+import { foldersAbove } from "../../../source/relations/project.ts";
 import { decline, type JobOf } from "../../job.ts";
-import { dottedStrings, possibleImporters } from "../shared/analysis/hidden-uses.ts";
+import { literalPattern } from "../../layout.ts";
+import { dottedStrings, isInModulePackage, possibleImporters } from "../shared/analysis/hidden-uses.ts";
 import { checkNewlyLoaded, loadedWith, withPackages } from "../shared/analysis/loading.ts";
 import { fileIn } from "../shared/analysis/meaning.ts";
 import type { Context } from "../shared/context.ts";
@@ -8,12 +10,11 @@ import { ImportEdits } from "../shared/editing/import-edits.ts";
 import { isRelative, relativePath, specifierFor } from "../shared/editing/specifiers.ts";
 import type { Import } from "../shared/parsing/dialect.ts";
 import type { Module } from "../shared/parsing/module.ts";
+import type { Node } from "../shared/parsing/tree.ts";
 
 export function moveFile(context: Context, job: JobOf<"moveFile">): void {
   const { workspace, module: home, changes } = context;
-  vetFileMove(context, job);
-  const importers = possibleImporters(context, home.path).filter((module) => module !== home);
-  for (const module of importers) (home.isPython ? mendPython : mendScript)(context, module, job.to);
+  checkMovable(context, job);
   for (const entry of new Map(home.imports.map((entry) => [entry.sourceNode, entry])).values()) {
     const [path] = workspace.resolve(entry.source, home.path);
     const isSelf = path === home.path;
@@ -30,12 +31,15 @@ export function moveFile(context: Context, job: JobOf<"moveFile">): void {
       setSource(context, home, entry, specifierFor(workspace, job.to, isSelf || !path ? job.to : path, entry.source));
     else setSource(context, home, entry, relativePath(job.to, `${home.path}/../${entry.source}`));
   }
+  const importers = possibleImporters(context, home.path).filter((module) => module !== home);
+  for (const module of importers) (home.isPython ? mendPython : mendScript)(context, module, job.to);
   for (const module of [home, ...importers]) mendReferencePaths(context, module, job.to);
   changes.move(home, job.to);
 }
 
 /** Refuses a move after which a path that is not an import would lead elsewhere. */
-export function vetFileMove({ workspace, module: home }: Context, { to }: JobOf<"moveFile">): void {
+function checkMovable(context: Context, { to }: JobOf<"moveFile">): void {
+  const { workspace, module: home } = context;
   const kindOf = (path: string): string => posix.extname(path).replace(/x$/, "");
   if (kindOf(to) !== kindOf(home.path)) decline(`${to} is another kind of file than ${home.path}`);
   if ([home.path, to].some((path) => posix.basename(path) === "__init__.py"))
@@ -62,10 +66,42 @@ export function vetFileMove({ workspace, module: home }: Context, { to }: JobOf<
     .relativesOf(to)
     .find((path) => [`${stemOf(home.path)}.d.ts`, `${stemOf(home.path)}.pyi`].includes(path) && path !== home.path);
   if (twin) decline(`${twin} describes it and would stay behind`);
+  if (home.isPython) checkHidesNoLibrary(context, to);
+  else checkManifests(context, to);
+}
+
+function checkManifests(context: Context, to: string): void {
+  const { workspace, module: home } = context;
+  if (to.endsWith(".js") && isInModulePackage(context, to) !== isInModulePackage(context, home.path))
+    decline(`the package of ${to} has another "type"`);
+  for (const folder of foldersAbove(home.path)) {
+    const manifest = posix.join(folder, "package.json");
+    const named = new RegExp(`[" ](\\./)?${literalPattern(posix.relative(`/${folder}`, `/${home.path}`))}[" ]`);
+    if (named.test(workspace.text(manifest))) decline(`${manifest} names it; put the new path there first`);
+  }
+}
+
+/** A file such as `json.py` takes the imports that were meant for the library of that name. */
+function checkHidesNoLibrary({ workspace }: Context, to: string): void {
+  const stem = posix.parse(to).name;
+  const imported = new RegExp(`^\\s*(import|from) +${literalPattern(stem)}\\b`, "m");
+  const moved = workspace.including(to);
+  const misled = workspace
+    .relativesOf(to)
+    .find((path) => imported.test(workspace.text(path)) && moved.resolve(stem, path)[0] === to);
+  if (misled) decline(`${to} would hide the ${stem} that ${misled} imports`);
 }
 
 function mendScript(context: Context, module: Module, to: string): void {
   const { workspace, module: home } = context;
+  const named = module.nodes.find(
+    (node) =>
+      node.is("string_fragment") &&
+      node.text.endsWith(posix.basename(home.path)) &&
+      posix.join(posix.dirname(module.path), node.text) === home.path &&
+      !module.imports.some(({ sourceNode }) => sourceNode === node.parent),
+  );
+  if (named) decline(`${module.place(named)} names it in a string; put the new path there first`);
   for (const entry of new Map(module.imports.map((entry) => [entry.sourceNode, entry])).values()) {
     if (workspace.resolve(entry.source, module.path)[0] !== home.path) continue;
     const [specifier = "", query = ""] = entry.source.split(/(?=\?)/);
@@ -93,9 +129,15 @@ function mendPython(context: Context, module: Module, to: string): void {
   const { workspace, resolver, changes, module: home } = context;
   const stem = posix.parse(home.path).name;
   const isHome = (specifier: string): boolean => workspace.resolve(specifier, module.path)[0] === home.path;
-  const named = dottedStrings(module).find(({ text }) =>
-    text.split(/[.:]/).some((part, at, parts) => part === stem && isHome(parts.slice(0, at + 1).join("."))),
-  );
+  const isLoadedByName = (node: Node): boolean =>
+    node.is("string_content") &&
+    /(import_module|__import__)$/.test(node.above((above) => above.is("call"))?.get("function")?.text ?? "") &&
+    isHome(node.text);
+  const named =
+    module.nodes.find(isLoadedByName) ??
+    dottedStrings(module).find(({ text }) =>
+      text.split(/[.:]/).some((part, at, parts) => part === stem && isHome(parts.slice(0, at + 1).join("."))),
+    );
   if (named) decline(`${module.place(named)} names the module in a string`);
 
   const imports = new ImportEdits();

@@ -1,28 +1,24 @@
+import { posix } from "node:path";
 import { decline, type JobOf } from "../../job.ts";
 import { declaringStatements } from "../shared/analysis/functions.ts";
-import { checkCanBeModule } from "../shared/analysis/hidden-uses.ts";
-import {
-  checkNewlyLoaded,
-  hasLoadEffects,
-  isLoadTimeImport,
-  loadedWith,
-  loadTimeNodes,
-  runsCode,
-  withPackages,
-} from "../shared/analysis/loading.ts";
+import { checkCanBeModule, checkNotPatched } from "../shared/analysis/hidden-uses.ts";
+import { hasLoadEffects, isLoadTimeImport, loadTimeNodes } from "../shared/analysis/loading.ts";
 import { bindingIn, type Definition, fileIn } from "../shared/analysis/meaning.ts";
 import { isExported, type Reference, referencesTo } from "../shared/analysis/references.ts";
+import { checkFreeForStar, starImportersOf } from "../shared/analysis/stars.ts";
 import { type Context, definitionAt } from "../shared/context.ts";
-import { withComments } from "../shared/editing/changes.ts";
+import { Changes, withComments } from "../shared/editing/changes.ts";
 import { leadingImports } from "../shared/editing/import-edits.ts";
 import { Linker } from "../shared/editing/linker.ts";
-import { specifierFor } from "../shared/editing/specifiers.ts";
-import type { Import } from "../shared/parsing/dialect.ts";
-import type { Module } from "../shared/parsing/module.ts";
-import { FUNCTION_DECLARATIONS, TYPE_DECLARATIONS } from "../shared/parsing/script.ts";
+import { isRelative, specifierFor } from "../shared/editing/specifiers.ts";
+import { quoteOf, semicolonOf } from "../shared/editing/style.ts";
+import type { Binding, Module } from "../shared/parsing/module.ts";
+import { isMainGuard } from "../shared/parsing/python.ts";
+import { directivesOf, isJsx, TYPE_DECLARATIONS } from "../shared/parsing/script.ts";
 import { holds, type Node } from "../shared/parsing/tree.ts";
+import { checkLoadOrder } from "./load-order.ts";
 
-interface Move extends Definition {
+export interface Move extends Definition {
   to: Module;
   statements: Node[];
   /** The references outside the statements. */
@@ -61,6 +57,9 @@ export function moveToFile(context: Context, job: JobOf<"moveToFile">): void {
   linker.dropUnused(home, (node) => statements.some((statement) => holds(statement, node)));
   if (home.isPython && !to.text.trim() && hasFutureAnnotations(home))
     changes.insert(to, 0, "from __future__ import annotations\n\n");
+  if (!home.isPython && !to.text)
+    for (const directive of directivesOf(home.root))
+      changes.insert(to, 0, `${quoteOf(home)}${directive}${quoteOf(home)}${semicolonOf(home)}\n\n`);
   linker.imports.write(changes, home);
   const texts = statements.map((statement) => {
     const span = withComments(home, statement);
@@ -76,22 +75,46 @@ export function moveToFile(context: Context, job: JobOf<"moveToFile">): void {
     to.root.children.length > 0 &&
     (leadingImports(to).length > 0 || to.root.children.some((node) => !node.children[0]?.is("string")));
   const gap = (/[^\r\n]$/.test(to.text) ? "\n" : "") + (hasCode ? (home.isPython ? "\n\n" : "\n") : "");
-  changes.insert(to, to.text.length, `${gap}${texts.join("\n")}\n`);
+  const guard = to.root.children.find(isMainGuard);
+  if (guard) changes.insert(to, withComments(to, guard).start, `${texts.join("\n")}\n\n\n`);
+  else changes.insert(to, to.text.length, `${gap}${texts.join("\n")}\n`);
   linker.keepModule(statements);
 }
 
-/** Refuses a move that no backend could make without changing behaviour. */
+/** Refuses a move that a language server would make with a change in behaviour, and marks the imports to mend. */
 export function vetMove(context: Context, job: JobOf<"moveToFile">): void {
   const move = prepare(context, job);
   const { module: home, binding, to, statements, references } = move;
   if (mustPassOn(context, move))
     decline(`code that gets ${binding.name} from ${home.path} without naming it would lose it`);
-  const linker = new Linker(context, home);
+  const linker = new Linker({ ...context, changes: new Changes() }, home);
   const needed = linker.link(statements, { module: to, place: to.root }, (other) => other === binding);
   const users = repointImports(context, linker, move);
   if (hasLoadEffects(home) && users.length > 0) decline(`${home.path} does something as it loads`);
   const isUsedAtHome = references.some(({ module }) => module === home);
   if (!move.isType) checkLoadOrder(context, move, needed, isUsedAtHome ? [home, ...users] : users);
+  checkServerCan(context, move);
+  for (const { module, entry } of references)
+    if (entry && linker.imports.isDropped(module, entry)) context.changes.require(module, entry.statement);
+}
+
+/** What TypeScript's own move overlooks. No type check shows it in JavaScript, or for an asset. */
+function checkServerCan({ workspace }: Context, { module: home, binding, to, statements }: Move): void {
+  const names = home.namesIn(...statements).filter((name) => home.bindingOf(name)?.scope === home.root);
+  const shorthand = [...names, ...binding.uses].find((name) => name.is("shorthand_property_identifier"));
+  if (shorthand) decline(`it would overlook the ${shorthand.text} at ${home.place(shorthand)}`);
+  if (home.jsxFactory && statements.some((statement) => statement.walk().some(isJsx)))
+    decline("it would not bring the import that JSX needs");
+  const destructured = names.find((name) => home.bindingOf(name)?.declarations[0]?.parent?.type.endsWith("pattern"));
+  if (destructured) decline(`it would not export ${destructured.text}`);
+  const [directive] = to.text ? [] : directivesOf(home.root);
+  if (directive) decline(`it would not start ${to.path} with "${directive}"`);
+  const changesFolder = posix.dirname(home.path) !== posix.dirname(to.path);
+  for (const { source, local, nameNode } of names.flatMap((name) => home.importsOf(home.bindingOf(name) as Binding))) {
+    if (changesFolder && isRelative(source) && !workspace.moduleAt(source, home))
+      decline(`it would not mend the path ${source}`);
+    if (to.text && nameNode && nameNode !== local) decline(`it would not bring the alias ${local?.text}`);
+  }
 }
 
 function prepare(context: Context, job: JobOf<"moveToFile">): Move {
@@ -132,9 +155,11 @@ function prepare(context: Context, job: JobOf<"moveToFile">): Move {
     );
   const offered = context.resolver.exported(to, name);
   if (taken || (offered && bindingIn(offered) !== binding)) decline(`${name} is already in use in ${to.path}`);
+  for (const module of starImportersOf(context, to)) checkFreeForStar(context, module, name, binding);
   const references = referencesTo(context, definition).filter(
     ({ module, node }) => module !== home || !statements.some((statement) => holds(statement, node)),
   );
+  checkNotPatched(context, home, name);
   const isType = binding.declarations.every((node) => node.isIn(...TYPE_DECLARATIONS));
   return { ...definition, to, statements, references, isType };
 }
@@ -199,73 +224,6 @@ function mustPassOn({ workspace, resolver }: Context, move: Move): boolean {
     (isExported({ module: home, binding }) &&
       (references.some(isMember) || workspace.relativesOf(home.path).some(hasStar)))
   );
-}
-
-/** A circle of imports is harmless only if nothing in it is used while it loads. */
-function checkLoadOrder(context: Context, move: Move, needed: string[], users: Module[]): void {
-  const { workspace, resolver } = context;
-  const { module: home, binding, to, statements, references } = move;
-  const early = loadTimeNodes(home, statements);
-  const isOwn = (node: Node): boolean => {
-    const other = home.dialect.isName(node) ? home.bindingOf(node) : undefined;
-    return other?.scope === home.root && other !== binding && home.importsOf(other).length === 0;
-  };
-  if (early.some(runsCode) && early.some(isOwn))
-    decline(`${binding.name} runs code of ${home.path} as it loads, and would do so at another time`);
-  if (early.some(runsCode) && users.length === 0 && !references.some(({ module }) => module === to))
-    decline(`${binding.name} runs code as it loads, and nothing would load it`);
-  const isHoisted = binding.declarations.every((node) => node.isIn(...FUNCTION_DECLARATIONS));
-  if (
-    (!isHoisted &&
-      references.some(({ module, role, node }) => module === to && role === "use" && to.runnerOf(node) === to.root)) ||
-    (!isHoisted &&
-      references.some(({ module }) => module === to) &&
-      loadTimeNodes(to).some(runsCode) &&
-      callsOwnCode(to))
-  )
-    decline(`${to.path} may use ${binding.name} as it loads, before it would be defined`);
-
-  const dropped = new Set(references.filter(({ module }) => module === to).map(({ entry }) => entry));
-  const skips = (entry: Import): boolean => dropped.has(entry) && !hasLoadEffects(home);
-  if (needed.length > 0 && loadedWith(workspace, needed, skips).has(to.path) && !isHarmless([home, to]))
-    decline(`${to.path} would import itself in a circle`);
-  for (const user of users) {
-    const loaded = loadedWith(workspace, [...withPackages(workspace, to.path, user.path), ...needed], skips);
-    // A circle that the user was part of by way of the home is no new one.
-    const isOld =
-      user !== home &&
-      !loadedWith(workspace, [to.path], skips).has(user.path) &&
-      loadedWith(workspace, [home.path]).has(user.path) &&
-      !needed.includes(home.path);
-    if (loaded.has(user.path) && !isOld && !isHarmless([user, to]))
-      decline(`${user.path} and ${to.path} would import each other`);
-  }
-
-  if (to.root.children.length > 0) checkNewlyLoaded(context, to, needed);
-  const gained = withPackages(workspace, to.path, home.path).filter((path) => workspace.exists(path));
-  for (const user of users) checkNewlyLoaded(context, user, gained);
-
-  function isHarmless(modules: Module[]): boolean {
-    const usesImportEarly = (module: Module): boolean =>
-      loadTimeNodes(module).some((node) => {
-        if (!module.dialect.isName(node) || module.dialect.isWrite(node) || node.isIn("export_specifier")) return false;
-        const meaning = resolver.meaningOf(module, node);
-        const origin = meaning && ("binding" in meaning ? meaning.module : meaning.file);
-        const loaded = origin && origin !== module ? loadedWith(workspace, [origin.path]) : undefined;
-        return [home, ...modules].some(({ path }) => loaded?.has(path)) || bindingIn(meaning) === binding;
-      });
-    return !home.isPython && isHoisted && !modules.some((module) => usesImportEarly(module) || callsOwnCode(module));
-  }
-}
-
-function callsOwnCode(module: Module): boolean {
-  const early = loadTimeNodes(module)
-    .filter(runsCode)
-    .flatMap((call) => module.namesIn(call));
-  return early.some((name) => {
-    const binding = module.bindingOf(name);
-    return binding?.scope === module.root && module.importsOf(binding).length === 0;
-  });
 }
 
 function hasFutureAnnotations({ root }: Module): boolean {

@@ -1,11 +1,15 @@
 import { decline, type JobOf } from "../../job.ts";
 import { wordPattern } from "../../layout.ts";
+import { checkPlainInModule, takesFrom } from "../shared/analysis/hidden-uses.ts";
 import { bindingIn, type Definition } from "../shared/analysis/meaning.ts";
 import { methodAt } from "../shared/analysis/methods.ts";
 import { type Reference, referencesTo } from "../shared/analysis/references.ts";
+import { checkFreeForStar, modulesWithStars } from "../shared/analysis/stars.ts";
 import { type Context, checkNewName, checkNoReflection, definitionAt } from "../shared/context.ts";
 import { respelt } from "../shared/editing/style.ts";
 import type { Binding, Module } from "../shared/parsing/module.ts";
+import { listedNames } from "../shared/parsing/python.ts";
+import { isStrictAt } from "../shared/parsing/script.ts";
 import { holds, type Node } from "../shared/parsing/tree.ts";
 
 export function rename(context: Context, job: JobOf<"rename">): void {
@@ -14,15 +18,15 @@ export function rename(context: Context, job: JobOf<"rename">): void {
     renameMethod(context, [...method.fn.binding.declarations, ...method.references.map(({ node }) => node)], job);
     return;
   }
-  const own = context.module.bindingOf(context.module.nameAt(job.at, job.symbol));
-  const [entry] = own ? context.module.importsOf(own) : [];
-  if (
-    own &&
-    entry &&
-    entry.local !== entry.nameNode &&
-    (entry.name !== undefined || entry.item.get("alias") || !context.module.isPython)
-  ) {
-    renameLocal(context, context.module, own, job.name);
+  const alias = aliasAt(context.module, context.module.nameAt(job.at, job.symbol));
+  if (alias) {
+    if (
+      context.module.isPython &&
+      alias.scope === context.module.root &&
+      takesFrom(context, context.module, alias.name)
+    )
+      decline(`another module may import ${alias.name} from ${context.module.path}`);
+    renameLocal(context, context.module, alias, job.name);
     return;
   }
   const definition = definitionAt(context, job);
@@ -33,7 +37,7 @@ export function rename(context: Context, job: JobOf<"rename">): void {
     if (module.isPython) renameKeywords(context, definition, job.name);
     return;
   }
-  checkNewName(module, job.name);
+  checkRenamable(definition, job.name);
   const all = referencesTo(context, definition);
   const back = all.find(({ node }) => node.text !== binding.name && node.parent?.get("alias")?.text === binding.name);
   if (back) decline(`${back.module.place(back.node)} gives it its name back through an alias`);
@@ -41,23 +45,52 @@ export function rename(context: Context, job: JobOf<"rename">): void {
     role === "text" ? wordPattern(binding.name).test(node.text) : node.text === binding.name,
   );
   for (const reference of references) renameReference(context, reference, binding.name, job.name);
-  checkStars(context, definition, references, job.name);
+  checkStars(context, definition, job.name);
+}
+
+/** The import behind a name, if its module chose that name itself. */
+export function aliasAt(module: Module, name: Node): Binding | undefined {
+  const binding = module.bindingOf(name);
+  const [entry] = binding ? module.importsOf(binding) : [];
+  const isChosen = entry && entry.local !== entry.nameNode && (!module.isPython || entry.item.get("alias"));
+  return isChosen ? binding : undefined;
+}
+
+/** What stands in the way within the variable's own module, whichever backend finds the uses. */
+export function checkRenamable(definition: Definition, name: string): void {
+  const { module, binding } = definition;
+  checkNewName(module, name);
+  checkPlainInModule(definition);
+  if (binding.scope !== module.root) checkNoReflection(module, binding.scope);
+  const isWrapped = !module.isPython && binding.scope === module.root && !isStrictAt(module.root);
+  if (isWrapped && /^(require|module|exports|__(dir|file)name)$/.test(name)) decline(`CommonJS has a ${name} already`);
+  if (binding.declarations[0] === module.jsxFactory) decline(`JSX may call ${binding.name} without naming it`);
+  if (!module.isPython || !/\P{ASCII}/u.test(module.text + name)) return;
+  const isVariant = (word: string, { text }: Node): boolean =>
+    text !== word && text.normalize("NFKC") === word.normalize("NFKC");
+  const variant = module.nodes.find(
+    (node) => node.is("identifier") && (isVariant(binding.name, node) || isVariant(name, node)),
+  );
+  if (variant) decline(`Python takes ${variant.text} at ${module.place(variant)} for the same name`);
 }
 
 /** A private method, all of whose uses are in its class. */
 function renameMethod({ workspace, module, changes }: Context, nodes: Node[], { symbol, name }: JobOf<"rename">): void {
   checkNewName(module, name.replace(/^#/, ""));
-  if (name.startsWith("#") !== symbol.startsWith("#"))
-    decline("a name with # and one without are different kinds of member");
+  checkSameKind(symbol, name);
   const clash = workspace.relativesOf(module.path).find((path) => wordPattern(name).test(workspace.text(path)));
   if (clash) decline(`${name} is already in use in ${clash}, maybe by a related class`);
   for (const node of nodes) changes.replace(module, node, name);
 }
 
+export function checkSameKind(symbol: string, name: string): void {
+  if (name.startsWith("#") !== symbol.startsWith("#"))
+    decline("a name with # and one without are different kinds of member");
+}
+
 /** Renames a variable that no other module can name. */
 export function renameLocal(context: Context, module: Module, binding: Binding, name: string): void {
-  checkNewName(module, name);
-  checkNoReflection(module, binding.scope);
+  checkRenamable({ module, binding }, name);
   if (
     binding.declarations.some(
       (node) => node.parent?.children.some((part) => part.is("accessibility_modifier")) || node.parent?.has("readonly"),
@@ -72,7 +105,8 @@ export function renameLocal(context: Context, module: Module, binding: Binding, 
     decline(`${binding.name} is bound by an import`);
   for (const node of binding.uses) {
     checkFree(context, module, node, name);
-    context.changes.replace(module, node, respelt(module, node, name));
+    const isExported = node.isIn("export_specifier") && !node.parent?.get("alias");
+    context.changes.replace(module, node, isExported ? `${name} as ${node.text}` : respelt(module, node, name));
   }
 }
 
@@ -123,25 +157,13 @@ function checkFree({ resolver }: Context, module: Module, node: Node, name: stri
 }
 
 /** A star passes the new name on to modules that never spelt the old one, and leaves out a private one. */
-function checkStars(
-  { workspace, resolver }: Context,
-  definition: Definition,
-  references: Reference[],
-  name: string,
-): void {
-  const { module: home, binding } = definition;
-  for (const path of workspace
-    .relativesOf(home.path)
-    .filter((path) => /(import|export) *\*(?! *as)/.test(workspace.text(path)))) {
-    const module = workspace.module(path);
-    if (module === home || bindingIn(resolver.exported(module, binding.name)) !== binding) continue;
-    const isUsed =
-      module.isPython &&
-      module.occurrences(name).some((node) => module.dialect.isName(node) && !module.bindingOf(node));
-    if (isUsed || resolver.exported(module, name))
-      decline(`${name} is already in use in ${path}, which imports with a star`);
-    if (module.isPython && name.startsWith("_") && !references.some(({ role }) => role === "text"))
-      decline(`the star import in ${path} would leave out a name that starts with an underscore`);
+export function checkStars(context: Context, { module: home, binding }: Definition, name: string): void {
+  const { resolver } = context;
+  for (const module of modulesWithStars(context, home)) {
+    if (bindingIn(resolver.exported(module, binding.name)) !== binding) continue;
+    checkFreeForStar(context, module, name);
+    if (module.isPython && name.startsWith("_") && !listedNames(home.root))
+      decline(`the star import in ${module.path} would leave out a name that starts with an underscore`);
   }
 }
 

@@ -58,7 +58,7 @@ export function rewriteCall(context: Context, site: Call, old: Parameter[], slot
   const texts = items.map(({ argument, slot, byKeyword }) => {
     if (argument && slot?.kind !== "plain") return context.changes.take(module, argument.node);
     const value = argument ? context.changes.take(module, argument.value) : (slot?.value ?? "undefined");
-    return byKeyword ? `${slot?.name}=${value}` : value;
+    return byKeyword ? `${slot?.name}=${argument?.value.is("named_expression") ? `(${value})` : value}` : value;
   });
   for (const { node } of args) context.changes.take(module, node);
   context.changes.setList(
@@ -128,15 +128,26 @@ function aroundSpread(site: Call, old: Parameter[], slots: Slot[], items: Item[]
   return [...ordered, ...items.filter((item) => !before.includes(item))];
 }
 
-/** The value is written into each call, so it must be one expression whose names exist there. */
-function checkVisible({ workspace, resolver }: Context, module: Module, call: Node, value: string): void {
+/** Refuses a `value` that is not one expression whose names exist at `place`, or are among the `given` ones. */
+export function checkVisible(
+  { workspace, resolver }: Context,
+  module: Module,
+  place: Node,
+  value: string,
+  given: string[] = [],
+): void {
   const parsed = workspace.parse(module.path, `_(0, ${value})`);
   const [callee] = parsed?.occurrences("_") ?? [];
   if (!parsed || !callee || parsed.root.children.length > 1 || parsed.dialect.callOf(callee)?.args.length !== 2)
     decline(`${value} is not one expression`);
   for (const name of parsed.namesIn(parsed.root).filter((name) => name !== callee && !parsed.bindingOf(name))) {
     const isBuiltIn = module.isPython ? PYTHON_BUILTINS.test(name.text) : name.text in globalThis;
-    if (!isBuiltIn && !module.lookUp(name.text, call) && !resolver.starredName(module, name.text))
-      decline(`${name.text} is not defined at ${module.place(call)}`);
+    if (
+      !isBuiltIn &&
+      !given.includes(name.text) &&
+      !module.lookUp(name.text, place) &&
+      !resolver.starredName(module, name.text)
+    )
+      decline(`${name.text} is not defined at ${module.place(place)}`);
   }
 }

@@ -10,7 +10,7 @@ import { type Context, checkNewName, checkNoReflection, definitionAt } from "../
 import type { Parameter } from "../shared/parsing/dialect.ts";
 import { hasOwnThis } from "../shared/parsing/script.ts";
 import type { Node } from "../shared/parsing/tree.ts";
-import { rewriteCall, type Slot } from "./calls.ts";
+import { checkVisible, rewriteCall, type Slot } from "./calls.ts";
 
 export function changeSignature(context: Context, job: JobOf<"changeSignature">): void {
   const method = methodAt(context, job);
@@ -28,6 +28,10 @@ export function changeSignature(context: Context, job: JobOf<"changeSignature">)
   const keepsPlaces = slots.length === named.length && slots.every((slot, index) => slot.old === named[index]);
   const renamed = slots.filter(({ old, name }) => old && old.name !== name);
   checkNoReflection(module, node);
+  for (const [index, { default: value }] of slots.entries()) {
+    const earlier = module.isPython ? [] : slots.slice(0, index).map(({ name }) => name);
+    if (value !== undefined) checkVisible(context, module, node.parent ?? node, value, earlier);
+  }
   if (!keepsPlaces) checkDeclaration(context, fn, named, slots);
 
   const references = method?.references ?? referencesTo(context, fn);

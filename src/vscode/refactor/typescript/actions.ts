@@ -1,13 +1,14 @@
 // TypeScript's own refactorings, as edits of the text on disk. This runs inside the editor's tsserver.
-import { normalize } from "node:path";
+
 import { LRUCache } from "lru-cache";
 import type TypeScript from "typescript-api";
-import { groupBy } from "../../../platform/collections.ts";
+import { groupBy, remembered } from "../../../platform/collections.ts";
+import { canonicalPath } from "../../../platform/paths.ts";
 import { fileStamp } from "../../../platform/stamp.ts";
-import { contentHash } from "../../../platform/text.ts";
+import { contentHash, errorMessage, splitLines } from "../../../platform/text.ts";
 import { chooseFix } from "../../../refactor/fixes.ts";
-import { answerOf, decline, type FileEdit, type Job, type JobOf } from "../../../refactor/job.ts";
-import { applyEdits, indentUnitOf, wordPattern } from "../../../refactor/layout.ts";
+import { answerOf, Declined, decline, type FileEdit, type Job, type JobOf } from "../../../refactor/job.ts";
+import { applyEdits, indentUnitOf, literalPattern, wordPattern } from "../../../refactor/layout.ts";
 import type { TypeScriptAnswer, TypeScriptRequest } from "./api.ts";
 import type { Actions } from "./context.ts";
 import { compilerName, DiskService } from "./disk-service.ts";
@@ -49,25 +50,40 @@ export class TypeScriptActions {
         tabSize: size,
         convertTabsToSpaces: unit !== "\t",
       };
-      const preferences = preferencesFor(program);
+      const preferences = preferencesFor(program, file);
       const actions: Actions = { ts: this.#ts, service: disk.service, program, file, format, preferences };
-      const changes = changesFor(actions, job, choice);
+      const changes = unlessItFails(() => changesFor(actions, job, choice));
       if (changes && job.kind !== "quickFix") checkKeepsComments(file, changes);
       return changes ? { files: fileEdits(program, job, changes), notes: [] } : null;
     });
   }
 }
 
+/** The server's refactorings fail their own assertions on some valid code, where another backend may yet succeed. */
+function unlessItFails<T>(action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    return decline(
+      error instanceof Declined ? error.message : `TypeScript failed: ${splitLines(errorMessage(error))[0]}`,
+    );
+  }
+}
+
 /** Left to itself, the server writes a new file's imports without extensions wherever the compiler accepts that. */
-function preferencesFor(program: TypeScript.Program): TypeScript.UserPreferences {
-  const hasExtension = (name: string): boolean =>
-    /\bfrom\s*["']\.[^"'\n]*\.[cm]?[jt]sx?["']/.test(program.getSourceFile(name)?.text ?? "");
+function preferencesFor(program: TypeScript.Program, file: TypeScript.SourceFile): TypeScript.UserPreferences {
+  const isWritten = (pattern: RegExp): boolean =>
+    program.getRootFileNames().some((name) => pattern.test(program.getSourceFile(name)?.text ?? ""));
+  const hasExtensions = isWritten(/\bfrom\s*["']\.[^"'\n]*\.[cm]?[jt]sx?["']/);
+  // With no example to follow, JavaScript gets the spelling that Node and browsers need.
+  const needsExtensions = (): boolean =>
+    /\.m?js$/.test(file.fileName) && !isWritten(/\bfrom\s*["']\.[^"'\n]*\/[^"'\n.]+["']/);
   return {
     allowTextChangesInNewFiles: true,
     includeCompletionsForModuleExports: true,
     provideRefactorNotApplicableReason: true,
     quotePreference: "auto",
-    importModuleSpecifierEnding: program.getRootFileNames().some(hasExtension) ? "js" : "auto",
+    importModuleSpecifierEnding: hasExtensions || needsExtensions() ? "js" : "auto",
   };
 }
 
@@ -100,10 +116,11 @@ function changesFor(actions: Actions, job: Job, choice: number): Changes | undef
 
 /** The outermost scope that can hold the function comes first. */
 function extraction(
-  { service, file, format, preferences }: Actions,
+  actions: Actions,
   { start, end, name }: JobOf<"extractFunction">,
   choice: number,
 ): Changes | undefined {
+  const { service, file, format, preferences } = actions;
   const range = { pos: start + Math.max(0, file.text.slice(start, end).search(/\S/)), end };
   const [refactor] = service.getApplicableRefactors(
     file.fileName,
@@ -128,6 +145,7 @@ function extraction(
   const placeholder = wordPattern(
     /^[\w$]+/.exec(after.slice(result.renameLocation))?.[0] ?? decline("it gave the function no name"),
   );
+  if (after[result.renameLocation - 1] === ".") checkNewMethod(actions, start, name);
   // The placeholder is unlike every name in the file, but the lines may hold it as text.
   if (file.text.slice(start, end).match(placeholder)) decline("the lines hold the name that it gives a new function");
   return result.edits.map((edit) => ({
@@ -137,6 +155,21 @@ function extraction(
       newText: newText.replace(placeholder, () => name),
     })),
   }));
+}
+
+/** A new method must neither override one nor be overridden, and the compiler allows both. */
+function checkNewMethod({ ts, program, file }: Actions, at: number, name: string): void {
+  const checker = program.getTypeChecker();
+  const inherits = (node: TypeScript.Node): boolean =>
+    node.pos <= at &&
+    at < node.end &&
+    ((ts.isClassLike(node) && !!checker.getTypeAtLocation(node).getProperty(name)) ||
+      !!ts.forEachChild(node, inherits));
+  const declaration = new RegExp(`^\\s*(\\w+ )*${literalPattern(name)}\\s*[(<=]`, "m");
+  const mayOverride = ({ isDeclarationFile, text }: TypeScript.SourceFile): boolean =>
+    !isDeclarationFile && text.includes(name) && /\bextends\b/.test(text) && declaration.test(text);
+  if (inherits(file) || program.getSourceFiles().some(mayOverride))
+    decline(`a related class may have a ${name} already`);
 }
 
 function symbolMove(
@@ -188,11 +221,15 @@ function quickFix({ service, file: { fileName }, format, preferences }: Actions,
 
 function fileEdits(program: TypeScript.Program, job: Job, changes: Changes): FileEdit[] {
   const moved = job.kind === "moveFile" ? [{ fileName: compilerName(job.path), textChanges: [] }] : [];
-  const byFile = groupBy<TypeScript.FileTextChanges, string>([...changes, ...moved], ({ fileName }) => fileName);
+  // The compiler spells a file as the first import of it does, which may be in another case or through a link.
+  const paths = new Map<string, string>();
+  const byFile = groupBy<TypeScript.FileTextChanges, string>([...changes, ...moved], ({ fileName }) =>
+    remembered(paths, fileName, () => canonicalPath(fileName)),
+  );
   const config = program.getCompilerOptions().configFile as TypeScript.SourceFile | undefined;
-  return [...byFile].map(([fileName, own]) => {
+  return [...byFile].map(([path, own]) => {
+    const fileName = own[0]?.fileName ?? path;
     const text = (program.getSourceFile(fileName) ?? (config?.fileName === fileName ? config : undefined))?.text;
-    const path = normalize(fileName);
     const moveTo = job.kind === "moveFile" && path === job.path ? job.to : undefined;
     return { path, base: text === undefined ? null : contentHash(text), edits: own.flatMap(textEdits), moveTo };
   });

@@ -1,14 +1,16 @@
 // Uses of a declaration that no chain of imports leads to.
+
 import { posix } from "node:path";
-import { foldersAbove } from "../../../../source/relations/project.ts";
 import { decline } from "../../../job.ts";
+import { literalPattern, wordPattern } from "../../../layout.ts";
 import type { Context } from "../context.ts";
 import type { Module } from "../parsing/module.ts";
-import type { Node } from "../parsing/tree.ts";
+import { isStrictAt } from "../parsing/script.ts";
+import { holds, type Node } from "../parsing/tree.ts";
 import { bindingIn, type Definition, fileIn } from "./meaning.ts";
 
 /** The methods of Python's own types, which say nothing about a module's function of the same name. */
-const BUILT_IN_METHODS = new Set(
+export const BUILT_IN_METHODS = new Set(
   (
     "add append clear close copy count decode encode extend find flush format get group index insert items join keys " +
     "lower match open pop read remove replace reverse search sort split strip sub title update upper values write"
@@ -21,16 +23,106 @@ export function possibleImporters({ workspace, module, importers }: Context, pat
   const folder = posix.dirname(path);
   const isEntry = stem === "index" || stem === "__init__";
   const words = isEntry ? [stem, posix.basename(posix.join(workspace.root.replaceAll("\\", "/"), folder))] : [stem];
+  const spellings = words.flatMap((word) => [word.normalize("NFC"), word.normalize("NFD")]);
+  const named = new RegExp([...new Set(spellings)].map(literalPattern).join("|"), module.isPython ? "" : "i");
   const mayImport = (file: string): boolean =>
     (path === module.path && importers.includes(file)) ||
     (isEntry && (folder === "." || file.startsWith(`${folder}/`))) ||
-    words.some((word) => workspace.text(file).includes(word));
+    named.test(workspace.text(file));
   const mayTake = (file: string): boolean =>
     workspace.text(file).includes(name) || /import *\*/.test(workspace.text(file));
   return workspace
     .relativesOf(path)
     .filter((file) => mayImport(file) && mayTake(file))
     .map((file) => workspace.module(file));
+}
+
+/** Whether another module may get `name` from this one. */
+export function takesFrom(context: Context, module: Module, name: string): boolean {
+  const { workspace, resolver } = context;
+  return possibleImporters(context, module.path, name).some((other) => {
+    const isImported = other.imports.some(
+      (entry) => (entry.name === name || entry.name === "*") && workspace.moduleAt(entry.source, other) === module,
+    );
+    const isMember = other.occurrences(name).some((node) => {
+      const object = other.dialect.objectOf(node);
+      return object !== undefined && fileIn(resolver.meaningOf(other, object)) === module;
+    });
+    return isImported || isMember || dottedStrings(other).some((node) => node.text.endsWith(`.${name}`));
+  });
+}
+
+/** Python can replace a module's variable from outside, which code that has left the module would not notice. */
+export function checkNotPatched({ workspace, resolver }: Context, home: Module, name: string): void {
+  if (!home.isPython) return;
+  const mayPatch = new RegExp(`\\.${name}( *[-+*/|&]?=(?!=)|["'])|, *["']${name}["'] *,`);
+  for (const path of workspace.relativesOf(home.path)) {
+    if (!workspace.text(path).includes(name) || !mayPatch.test(workspace.text(path))) continue;
+    const module = workspace.module(path);
+    const isHome = (node: Node | undefined): boolean => !!node && fileIn(resolver.meaningOf(module, node)) === home;
+    const isAssigned = (node: Node): boolean =>
+      !!node.parent?.fills("left", "assignment", "augmented_assignment") && isHome(module.dialect.objectOf(node));
+    const isNamed = ({ text }: Node): boolean =>
+      text.endsWith(`.${name}`) && workspace.moduleAt(text.slice(0, -name.length - 1), module) === home;
+    const patch =
+      module.occurrences(name).find(isAssigned) ??
+      dottedStrings(module).find(isNamed) ??
+      ownersByString(module, name).find(isHome);
+    if (patch) decline(`${module.place(patch)} may replace ${name} in ${home.path}`);
+  }
+}
+
+/** Components, such as Vue's, can use what scripts offer, but no backend can edit them. */
+export function checkNoComponentUse({ workspace }: Context, home: Module, word: string): void {
+  const component = workspace.componentsBeside(home.path).find((path) => wordPattern(word).test(workspace.text(path)));
+  if (component) decline(`${component} may use ${word}, and cannot be analysed`);
+}
+
+/** Refuses a variable that its own module can reach, or mean something else by, in ways that scopes do not show. */
+export function checkPlainInModule({ module, binding }: Definition): void {
+  const {
+    name,
+    scope,
+    uses,
+    declarations: [first],
+  } = binding;
+  const isQuoted = (node: Node): boolean =>
+    node.is("string_content", "string_fragment") && wordPattern(name).test(node.text);
+  const evaluated = scope === module.root ? module.nodes.find(module.dialect.isReflection) : undefined;
+  if (evaluated && module.nodes.some(isQuoted))
+    decline(`${module.place(evaluated)} can reach variables by their names`);
+  if (!first) return;
+  if (module.isPython && scope === module.root) {
+    const assignment = first.above((node) => node.is("assignment")) ?? first;
+    const isEarly = (use: Node): boolean =>
+      use !== first &&
+      use.start < assignment.end &&
+      module.runnerOf(use) === scope &&
+      !use.above((node) => node.is("type"));
+    const early = module.runnerOf(first) === scope ? uses.find(isEarly) : undefined;
+    if (early)
+      decline(`${module.place(early)} means a built-in or imported ${name}, as it runs before this one is set`);
+  }
+  const isReadByClass = (node: Node): boolean =>
+    node.fills("left", "augmented_assignment") &&
+    module.bindingOf(node)?.declarations[0] === node &&
+    !!module.bindingOf(node)?.scope.is("class_definition");
+  const augmented = module.occurrences(name).find(isReadByClass);
+  if (augmented) decline(`${module.place(augmented)} reads one ${name} and assigns another`);
+  if (first.isIn("function_declaration") && scope.is("statement_block", "switch_body") && !isStrictAt(first)) {
+    const outside = module.occurrences(name).find((node) => module.dialect.isName(node) && !holds(scope, node));
+    if (outside) decline(`${module.place(outside)} may call ${name} from outside its block`);
+  }
+}
+
+/** The `x` of each call like `getattr(x, "name")`. */
+function ownersByString(module: Module, name: string): Node[] {
+  return module.nodes.flatMap((node) => {
+    const list = node.is("string_content") && node.text === name ? node.parent?.parent : undefined;
+    const [owner, second] = list?.is("argument_list") ? list.children : [];
+    const isAccess = /(attr|\.object)$/.test(list?.parent?.get("function")?.text ?? "");
+    return owner && isAccess && second === node.parent ? [owner] : [];
+  });
 }
 
 /** The dotted names in a Python module's strings, such as the path of a class that is loaded by name. */
@@ -104,6 +196,8 @@ function checkPython(
       if (at > 0 && offers(workspace.moduleAt(parts.slice(0, at).join("."), module)))
         decline(`${module.place(node)} names ${word} in a string`);
     }
+    const owner = ownersByString(module, word).find(({ text }) => /mod(ule)?s?\b/.test(text));
+    if (owner) decline(`${module.place(owner)} may reach ${word} through its module`);
     for (const node of module.occurrences(word)) {
       const object = module.dialect.objectOf(node);
       const [first] = object ? module.namesIn(object) : [];
@@ -124,15 +218,15 @@ function outermostNamespace(context: Context, module: Module, node: Node): Node 
   return meaning && "file" in meaning ? outermostNamespace(context, module, node.parent) : undefined;
 }
 
+export function isInModulePackage({ workspace }: Context, path: string): boolean {
+  return /"type"\s*:\s*"module"/.test(workspace.textAbove(path, "package.json"));
+}
+
 /** Refuses a script that would work differently with an `import` or an `export` in it. */
 export function checkCanBeModule(context: Context, module: Module): void {
   const { path, root } = module;
   if (module.isPython || root.children.some((node) => node.is("import_statement", "export_statement"))) return;
-  const manifest = foldersAbove(path)
-    .map((folder) => context.workspace.text(posix.join(folder, "package.json")))
-    .find(Boolean);
-  const isDeclared = module.isTypeScript || path.endsWith(".mjs") || /"type"\s*:\s*"module"/.test(manifest ?? "");
-
+  const isDeclared = module.isTypeScript || path.endsWith(".mjs") || isInModulePackage(context, path);
   if (/\.(cjs|d\.ts)$/.test(path) || (root.children.length > 0 && !isDeclared)) decline(`${path} is not an ES module`);
   for (const name of module.namesIn(root)) {
     const binding = module.bindingOf(name);

@@ -1,12 +1,18 @@
 // What happens while modules load, which a new or a lost import can change.
+
 import { posix } from "node:path";
+import { remembered } from "../../../../platform/collections.ts";
 import { foldersAbove } from "../../../../source/relations/project.ts";
 import { decline } from "../../../job.ts";
 import type { Context } from "../context.ts";
 import type { Import } from "../parsing/dialect.ts";
 import type { Module } from "../parsing/module.ts";
+import { isMainGuard } from "../parsing/python.ts";
 import type { Node } from "../parsing/tree.ts";
 import type { Workspace } from "../parsing/workspace.ts";
+
+export const MEMBERS = ["attribute", "subscript", "member_expression", "subscript_expression"];
+const loadEffects = new WeakMap<Module, Node[]>();
 
 /** What runs when the module loads. */
 export function loadTimeNodes(module: Module, statements: Node[] = module.root.children): Node[] {
@@ -29,15 +35,19 @@ export function runsCode(node: Node): boolean {
   return node.is("call", "call_expression", "new_expression", "decorator", "await_expression");
 }
 
-/** Whether it has a statement whose only point can be its effect. */
+/** The statements whose only point can be their effect, such as a call or `import "./polyfill"`. */
+export function loadEffectsOf(module: Module): Node[] {
+  return remembered(loadEffects, module, () =>
+    loadTimeNodes(module).filter((node) => {
+      if (node.is("import_statement")) return node.children[0]?.field === "source";
+      if (!node.isIn("expression_statement") || node.above((above) => above.is("class_definition"))) return false;
+      return runsCode(node) || (node.get("left")?.is(...MEMBERS) ?? false);
+    }),
+  );
+}
+
 export function hasLoadEffects(module: Module): boolean {
-  return loadTimeNodes(module).some((node) => {
-    if (!node.isIn("expression_statement") || node.above((above) => above.is("class_definition"))) return false;
-    return (
-      runsCode(node) ||
-      (node.get("left")?.is("attribute", "subscript", "member_expression", "subscript_expression") ?? false)
-    );
-  });
+  return loadEffectsOf(module).length > 0;
 }
 
 export function isLoadTimeImport(module: Module, { statement, typeOnly }: Import): boolean {
@@ -106,8 +116,4 @@ export function tiedToFile(module: Module, nodes: Node[]): Node | undefined {
   const all = nodes.flatMap((node) => node.walk());
   const relative = module.imports.find(({ source, statement }) => source.startsWith(".") && all.includes(statement));
   return relative?.statement ?? all.find((node) => node.is("global_statement") || isOwnPlace(node));
-}
-
-function isMainGuard(node: Node): boolean {
-  return node.is("if_statement") && /^__name__ *== *["']__main__["']$/.test(node.get("condition")?.text ?? "");
 }

@@ -26,14 +26,23 @@ export function methodAt(
     node.isIn("decorated_definition") ||
     (node.parent?.children.some((child) => child.is("decorator")) ?? false) ||
     node.get("decorator");
-  if (isDecorated || node.has("get", "set") || /^(constructor|__.*__)$/.test(name.text))
+  if (isDecorated || node.has("get", "set") || /^(constructor|toJSON|toString|valueOf|then|__.*__)$/.test(name.text))
     decline(`${name.text} is not called by its name alone`);
-  const isPrivate = /^[#_]/.test(name.text) || node.children.some((child) => child.text === "private");
+  const isSealed = /^(#|__)/.test(name.text) || node.children.some((child) => child.text === "private");
+  const isPrivate = isSealed || name.text.startsWith("_");
   const inherits = home.isPython
     ? owner.get("superclasses")
     : (!home.isTypeScript || context.guardsTypes) && owner.children.some((child) => child.is("class_heritage"));
   if (job.kind === "rename" && !isPrivate) decline(`${name.text} is public, and finding its uses needs types`);
-  if (inherits && !isPrivate) decline(`${name.text} may override a method that other code calls`);
+  // A library's class may call a hook such as `_read`.
+  if (isPrivate ? !isSealed && hasForeignBase(context, home, owner) : inherits)
+    decline(`${name.text} may override a method that other code calls`);
+  const mangled = `_${owner.get("name")?.text.replace(/^_+/, "")}${name.text}`;
+  const spelling =
+    home.isPython &&
+    isSealed &&
+    workspace.relativesOf(home.path).find((path) => workspace.text(path).includes(mangled));
+  if (spelling) decline(`${spelling} reaches it as ${mangled}`);
 
   const references = workspace
     .relativesOf(home.path)
@@ -64,6 +73,22 @@ export function methodAt(
     });
   const binding = { name: name.text, scope: owner, declarations: [name], uses: [] };
   return { fn: { module: home, binding, node, body, overloads: [], takesSelf: home.isPython }, references };
+}
+
+/** Whether the class inherits from one whose code the project does not hold. */
+function hasForeignBase(context: Context, module: Module, owner: Node, seen = new Set<Node>()): boolean {
+  if (seen.has(owner)) return false;
+  seen.add(owner);
+  const listed = owner.get("superclasses") ?? owner.children.find((child) => child.is("class_heritage"));
+  const bases = (listed?.children ?? []).filter(
+    (node) => !node.is("keyword_argument", "implements_clause") && node.text !== "object",
+  );
+  return bases.some((base) => {
+    const meaning = context.resolver.meaningOf(module, base.get("value") ?? base);
+    if (!meaning || !("binding" in meaning)) return true;
+    const declared = meaning.binding.declarations.find((name) => name.parent && isClass(name.parent))?.parent;
+    return !declared || hasForeignBase(context, meaning.module, declared, seen);
+  });
 }
 
 function isClass(node: Node): boolean {

@@ -11,7 +11,9 @@ export function assigns(module: Module, statement: Node, binding: Binding): bool
     if (!simple.is("with_statement"))
       return own.some((write) => !simple.is("class_definition") || write.parent === simple);
     const body = simple.get("body") as Node;
-    return own.some((write) => !holds(body, write)) || assigns(module, body, binding);
+    // A `with` can swallow an error, and so leave an earlier value in place of the one that its body assigns.
+    const hasEarlierValue = module.writesOf(binding).some((write) => write.start < statement.start);
+    return own.some((write) => !holds(body, write)) || (!hasEarlierValue && assigns(module, body, binding));
   });
 }
 

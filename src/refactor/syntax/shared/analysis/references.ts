@@ -6,7 +6,13 @@ import type { Import } from "../parsing/dialect.ts";
 import type { Module } from "../parsing/module.ts";
 import { listedNames } from "../parsing/python.ts";
 import type { Node } from "../parsing/tree.ts";
-import { checkNoGlobalUse, checkNoHiddenUse, possibleImporters } from "./hidden-uses.ts";
+import {
+  checkNoComponentUse,
+  checkNoGlobalUse,
+  checkNoHiddenUse,
+  checkPlainInModule,
+  possibleImporters,
+} from "./hidden-uses.ts";
 import { bindingIn, type Definition } from "./meaning.ts";
 
 export interface Reference {
@@ -22,8 +28,8 @@ export interface Reference {
 
 /** Refuses if there may be a use that syntax does not show. */
 export function referencesTo(context: Context, definition: Definition): Reference[] {
-  const { workspace } = context;
   const { module: home, binding } = definition;
+  checkPlainInModule(definition);
   if (binding.scope !== home.root) return binding.uses.map((node) => referenceAt(home, node, definition));
   if (!home.isPython && !/\b(import|export|require|exports)\b/.test(home.text)) checkNoGlobalUse(context, definition);
 
@@ -58,10 +64,7 @@ export function referencesTo(context: Context, definition: Definition): Referenc
         found.set(node, { module, node, role: "text", expression: node });
     }
     checkNoHiddenUse(context, modules, word, definition);
-    const component = workspace
-      .componentsBeside(home.path)
-      .find((path) => wordPattern(word).test(workspace.text(path)));
-    if (component && isExported(definition)) decline(`${component} may use ${word}, and cannot be analysed`);
+    if (isExported(definition)) checkNoComponentUse(context, home, word);
   }
   return [...found.values()];
 }

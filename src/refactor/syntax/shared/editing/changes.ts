@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { remembered } from "../../../../platform/collections.ts";
 import { decline, type FileEdit, type Proposal, type Span, type TextEdit } from "../../../job.ts";
 import { applyEdits, lineEndAt, lineStartAt, startsLine } from "../../../layout.ts";
+import type { Places } from "../../../syntax-api.ts";
 import type { Module } from "../parsing/module.ts";
 import { holds, type Node } from "../parsing/tree.ts";
 import type { Workspace } from "../parsing/workspace.ts";
@@ -72,6 +73,19 @@ export class Changes {
       const span = { start: item.start, end: isLast ? last.end : item.end };
       this.replace(module, span, texts.slice(index, isLast ? undefined : index + 1).join(gap));
     }
+  }
+
+  /** Marks a place that a language server's edit must change too. */
+  require(module: Module, span: Span): void {
+    this.replace(module, span, "");
+  }
+
+  places(workspace: Workspace): Places {
+    return [...this.#edits].flatMap(([module, edits]) =>
+      edits
+        .filter(({ start, end, text }) => module.text.slice(start, end) !== text)
+        .map(({ start, end }) => ({ path: join(workspace.root, module.path), start, end })),
+    );
   }
 
   /** Refuses a result that no longer parses. */

@@ -48,9 +48,13 @@ export class ImportEdits {
     return this.#of(module).added.length > 0;
   }
 
+  isDropped(module: Module, entry: Import): boolean {
+    return this.#of(module).dropped.has(entry);
+  }
+
   /** Whether all of the entry's statement is dropped. */
   isGone(module: Module, { statement }: Import): boolean {
-    return module.imports.every((entry) => entry.statement !== statement || this.#of(module).dropped.has(entry));
+    return module.imports.every((entry) => entry.statement !== statement || this.isDropped(module, entry));
   }
 
   /** `style` is the file to take after for one that is empty. */

@@ -1,11 +1,11 @@
 import { decline } from "../../../job.ts";
-import { checkCanBeModule, dottedStrings, possibleImporters } from "../analysis/hidden-uses.ts";
+import { checkCanBeModule, checkNotPatched, takesFrom } from "../analysis/hidden-uses.ts";
 import { filesLoadedBy, hasLoadEffects, isLoadTimeImport, tiedToFile, withPackages } from "../analysis/loading.ts";
 import { bindingIn, fileIn } from "../analysis/meaning.ts";
 import type { Context } from "../context.ts";
 import type { Import } from "../parsing/dialect.ts";
 import type { Binding, Module } from "../parsing/module.ts";
-import { TYPE_DECLARATIONS } from "../parsing/script.ts";
+import { directivesOf, isJsx, TYPE_DECLARATIONS } from "../parsing/script.ts";
 import { holds, type Node } from "../parsing/tree.ts";
 import { ImportEdits, leadingImports, type NewImport } from "./import-edits.ts";
 import { isRelative, relativePath, specifierFor } from "./specifiers.ts";
@@ -24,6 +24,7 @@ export class Linker {
   readonly #context: Context;
   readonly #home: Module;
   readonly #exported = new Set<Binding>();
+  readonly #unpatched = new Set<Binding>();
 
   constructor(context: Context, home: Module) {
     this.#context = context;
@@ -36,10 +37,18 @@ export class Linker {
     const tied = to.module === home ? undefined : tiedToFile(home, code);
     if (tied) decline(`${home.place(tied)} means something else in another file`);
     if (home.isTypeScript && !to.module.isTypeScript) decline(`${to.module.path} cannot hold TypeScript`);
+    const directives = (module: Module): string =>
+      directivesOf(module.root)
+        .filter((text) => text !== "use strict")
+        .join();
+    if (!home.isPython && to.module.text && directives(home) !== directives(to.module))
+      decline(
+        `${home.path} and ${to.module.path} do not start with the same "${directives(home) || directives(to.module)}"`,
+      );
+    const factory = to.module !== home && code.some((part) => part.walk().some(isJsx)) ? home.jsxFactory : undefined;
     const isFree = (binding: Binding | undefined): boolean =>
       !binding || (!isOwn(binding) && !binding.declarations.some((name) => code.some((part) => holds(part, name))));
-    const loaded = home
-      .namesIn(...code)
+    const loaded = [...home.namesIn(...code), ...(factory ? [factory] : [])]
       .filter((name) => isFree(home.bindingOf(name)))
       .flatMap((name) => this.#provide(name, to));
     return [...new Set(loaded)];
@@ -48,9 +57,11 @@ export class Linker {
   /** Drops the imports of `module` that only `gone` used, unless another module relies on them. */
   dropUnused(module: Module, gone: (use: Node) => boolean): void {
     const { workspace } = this.#context;
+    const factory = module.jsxFactory;
     for (const entry of module.imports) {
       const binding = entry.local && module.bindingOf(entry.local);
-      const uses = binding?.uses.filter((use) => !binding.declarations.includes(use)) ?? [];
+      const named = binding?.uses.filter((use) => !binding.declarations.includes(use)) ?? [];
+      const uses = factory && entry.local === factory ? [...named, ...module.nodes.filter(isJsx)] : named;
       if (!binding || uses.length === 0 || !uses.every(gone) || gone(entry.statement) || this.#exported.has(binding))
         continue;
       if (module.isPython && this.#isPassedOn(module, binding)) continue;
@@ -119,6 +130,8 @@ export class Linker {
     if (binding && binding.scope !== home.root) decline(`${name.text} is local to a function`);
     if (binding && home.isReassigned(binding) && (home.isPython || home.dialect.isWrite(name)))
       decline(`${name.text} is assigned again, so it cannot be imported`);
+    if (binding && !this.#unpatched.has(binding)) checkNotPatched(this.#context, home, name.text);
+    if (binding) this.#unpatched.add(binding);
     const [entry] = binding ? home.importsOf(binding) : [];
     if (there || resolver.starredName(module, name.text)) {
       if (!this.#isSame(name, entry, module, there)) decline(clash);
@@ -214,19 +227,4 @@ export class Linker {
     if (module.path.endsWith("__init__.py") || new RegExp(`["']${binding.name}["']`).test(module.text)) return true;
     return takesFrom(this.#context, module, binding.name);
   }
-}
-
-/** Whether another module may get `name` from this one. */
-function takesFrom(context: Context, module: Module, name: string): boolean {
-  const { workspace, resolver } = context;
-  return possibleImporters(context, module.path, name).some((other) => {
-    const isImported = other.imports.some(
-      (entry) => (entry.name === name || entry.name === "*") && workspace.moduleAt(entry.source, other) === module,
-    );
-    const isMember = other.occurrences(name).some((node) => {
-      const object = other.dialect.objectOf(node);
-      return object !== undefined && fileIn(resolver.meaningOf(other, object)) === module;
-    });
-    return isImported || isMember || dottedStrings(other).some((node) => node.text.endsWith(`.${name}`));
-  });
 }

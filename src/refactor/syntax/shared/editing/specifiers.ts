@@ -55,10 +55,7 @@ function relativeExample(workspace: Workspace, from: string): string {
     )?.[1];
     if (found) return found;
   }
-  const config =
-    foldersAbove(from)
-      .map((folder) => workspace.text(posix.join(folder, "tsconfig.json")))
-      .find(Boolean) ?? "";
+  const config = workspace.textAbove(from, "tsconfig.json");
   if (/"(allowImportingTsExtensions|rewriteRelativeImportExtensions)"\s*:\s*true/.test(config)) return "./a.ts";
   return !isTyped(from) || /"node(next|\d+)"/i.test(config) ? "./a.js" : "./a";
 }

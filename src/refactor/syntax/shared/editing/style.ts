@@ -1,6 +1,8 @@
 // New code is written as the file around it is.
+
 import { decline } from "../../../job.ts";
 import type { Module } from "../parsing/module.ts";
+import { becomesHtmlTag } from "../parsing/script.ts";
 import type { Node } from "../parsing/tree.ts";
 
 export function semicolonOf(module: Module): string {
@@ -30,5 +32,6 @@ export function statementAt(module: Module, statement: Node, text: string): stri
 export function respelt(module: Module, node: Node, text: string): string {
   const field = node.above((above) => above.is("interpolation"));
   if (field?.has("=") && text !== node.text) decline(`${module.place(node)} prints the name ${node.text}`);
+  if (becomesHtmlTag(node, text)) decline(`${module.place(node)} would make an HTML tag of ${text}`);
   return node.type.startsWith("shorthand") && text !== node.text ? `${node.text}: ${text}` : text;
 }

@@ -2,7 +2,7 @@ import { groupBy, remembered } from "../../../../platform/collections.ts";
 import { decline, type Span } from "../../../job.ts";
 import { lineNumberAt } from "../../../layout.ts";
 import type { Dialect, Import } from "./dialect.ts";
-import { exportsIn } from "./script.ts";
+import { exportsIn, isJsx } from "./script.ts";
 import { holds, type Node } from "./tree.ts";
 
 /** One variable, function, type or import. */
@@ -63,6 +63,14 @@ export class Module {
     return /\.[cm]?tsx?$/i.test(this.path);
   }
 
+  /** The import that JSX calls without naming it, where the project compiles JSX the classic way. */
+  get jsxFactory(): Node | undefined {
+    const pragma = this.comments.map(({ text }) => /@jsx\s+([\w$]+)/.exec(text)?.[1]).find(Boolean);
+    const names = pragma ? [pragma] : ["React", "h"];
+    const local = this.imports.find(({ local, typeOnly }) => local && !typeOnly && names.includes(local.text))?.local;
+    return local && this.nodes.some(isJsx) ? local : undefined;
+  }
+
   /** The names and properties that are spelt so. */
   occurrences(word: string): Node[] {
     return this.#words.get(word) ?? [];
@@ -103,7 +111,10 @@ export class Module {
     );
     if (writes.length > 1) return this.importsOf(binding).length < writes.length;
     // A loop runs one declaration many times, and only `let` and `const` make a new variable each time.
-    return writes.some((name) => name.pathTo(binding.scope).some(isLoop));
+    // So does a Python function that assigns a global.
+    return writes.some(
+      (name) => name.pathTo(binding.scope).some(isLoop) || (this.isPython && this.isCaptured(name, binding)),
+    );
   }
 
   /** The function whose call runs `node`, or the root. */

@@ -92,6 +92,15 @@ export function isDocstring(statement: Node): boolean {
   return isFirst && statement.is("expression_statement") && (statement.children[0]?.is("string") ?? false);
 }
 
+export function isMainGuard(node: Node): boolean {
+  return node.is("if_statement") && /^__name__ *== *["']__main__["']$/.test(node.get("condition")?.text ?? "");
+}
+
+/** Whether it counts the frames of the call stack, which a function more or less would shift. */
+export function readsStack(node: Node): boolean {
+  return node.is("identifier") && /^(_getframe|currentframe|stacklevel)$/.test(node.text);
+}
+
 /** The strings in a module's `__all__`, if it has one. */
 export function listedNames(root: Node): Node[] | undefined {
   const lists = root.children.filter((statement) => /^__all__\b/.test(statement.text));

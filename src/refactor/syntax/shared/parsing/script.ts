@@ -28,6 +28,7 @@ export const SCRIPT: Dialect = {
   scopeDeclaredBy,
   scopesAround: (node) => node.pathTo(undefined),
   canMean(use, declaration) {
+    if (isOutOfSight(use, declaration)) return false;
     if (use.isIn("export_specifier", "export_statement") || declaration.isIn(...BOTH_MEANINGS, ...IMPORTS, "class"))
       return true;
     return use.is("type_identifier") === declaration.is("type_identifier");
@@ -81,6 +82,31 @@ export function dependsOnCaller(node: Node): boolean {
   return node.is("this", "super", "this_type") || (node.is("identifier") && node.text === "arguments");
 }
 
+/** The `"use …"` strings at the start of a file or a function's body. */
+export function directivesOf(block: Node): string[] {
+  const texts = block.children.map(({ children: [first] }) => (first?.is("string") ? first.text.slice(1, -1) : ""));
+  return texts.slice(0, texts.includes("") ? texts.indexOf("") : undefined).filter((text) => text.startsWith("use "));
+}
+
+/** Whether the syntax shows that this code runs in strict mode. */
+export function isStrictAt(node: Node): boolean {
+  return node.pathTo(undefined).some((part) => {
+    if (part.is("program") && part.children.some((child) => child.is("import_statement", "export_statement")))
+      return true;
+    const takesDirectives = part.is("program") || part.fills("body", ...FUNCTIONS);
+    return part.is("class_body") || (takesDirectives && directivesOf(part).includes("use strict"));
+  });
+}
+
+export function isJsx(node: Node): boolean {
+  return node.is("jsx_element", "jsx_self_closing_element");
+}
+
+/** Whether `text` in the place of the name would make an HTML tag of a component. */
+export function becomesHtmlTag(name: Node, text: string): boolean {
+  return name.field === "name" && (name.parent?.type.startsWith("jsx_") ?? false) && /^[a-z][^.]*$/.test(text);
+}
+
 /** The local name behind each export of a module's own. */
 export function exportsIn(root: Node): Map<string, Node> {
   const exports = new Map<string, Node>();
@@ -107,6 +133,14 @@ function isName(node: Node): boolean {
   if (node.field === "name" && parent.type.startsWith("jsx_")) return !/^[a-z]/.test(node.text);
   const isLabel = node.fills("name", "nested_type_identifier", "required_parameter", "optional_parameter");
   return !isLabel && !parent.is("namespace_export");
+}
+
+/** A function is one scope here, but its defaults cannot see its body, and its computed name sees neither. */
+function isOutOfSight(use: Node, declaration: Node): boolean {
+  const scope = scopeDeclaredBy(declaration);
+  const body = scope?.is(...FUNCTIONS) ? scope.get("body") : undefined;
+  if (!scope || !body || use.start >= body.start) return false;
+  return declaration.start >= body.start || (use.pathTo(scope).at(-1)?.is("computed_property_name") ?? false);
 }
 
 /** The whole destructuring pattern in which a name stands, or the name. */

@@ -1,6 +1,9 @@
 import type { Parser, TreeCursor } from "web-tree-sitter";
 import type { Span } from "../../../job.ts";
 
+/** The analyses recurse, and must not run out of stack. */
+const MAX_DEPTH = 1000;
+
 /** A named node of a syntax tree, copied out of WASM so that it is quick to visit and needs no freeing. */
 export class Node implements Span {
   readonly type: string;
@@ -14,20 +17,24 @@ export class Node implements Span {
   readonly #source: string;
   readonly #tokens: string[] = [];
 
-  /** Nothing, if the text has syntax errors. */
+  /** Nothing, if the text has syntax errors or nests too deeply. */
   static parse(parser: Parser, source: string): { root: Node; comments: Node[] } | undefined {
     const tree = parser.parse(source);
     const cursor = tree && !tree.rootNode.hasError ? tree.walk() : undefined;
     try {
       const comments: Node[] = [];
-      return cursor && { root: new Node(cursor, source, undefined, comments), comments };
+      return cursor && { root: new Node(cursor, source, undefined, comments, 0), comments };
+    } catch (error) {
+      if (error instanceof RangeError) return undefined;
+      throw error;
     } finally {
       cursor?.delete();
       tree?.delete();
     }
   }
 
-  private constructor(cursor: TreeCursor, source: string, parent: Node | undefined, comments: Node[]) {
+  private constructor(cursor: TreeCursor, source: string, parent: Node | undefined, comments: Node[], depth: number) {
+    if (depth > MAX_DEPTH) throw new RangeError();
     this.type = cursor.nodeType;
     this.start = cursor.startIndex;
     this.end = cursor.endIndex;
@@ -37,7 +44,7 @@ export class Node implements Span {
     if (!cursor.gotoFirstChild()) return;
     do {
       if (cursor.nodeIsNamed) {
-        const child = new Node(cursor, source, this, comments);
+        const child = new Node(cursor, source, this, comments, depth + 1);
         (child.is("comment", "line_continuation", "hash_bang_line") ? comments : this.children).push(child);
       } else this.#tokens.push(cursor.nodeType);
     } while (cursor.gotoNextSibling());

@@ -7,9 +7,9 @@ import { fileStamp } from "../../../../platform/stamp.ts";
 import { contentHash, decodeText } from "../../../../platform/text.ts";
 import { languageOf } from "../../../../source/parse/languages.ts";
 import { Multimap } from "../../../../source/relations/multimap.ts";
-import { KEY, keysOf, type Project } from "../../../../source/relations/project.ts";
+import { foldersAbove, KEY, keysOf, type Project } from "../../../../source/relations/project.ts";
 import { RESOLVERS } from "../../../../source/relations/resolvers.ts";
-import { decline } from "../../../job.ts";
+import { Declined, decline } from "../../../job.ts";
 import { Module } from "./module.ts";
 import { PYTHON } from "./python.ts";
 import { SCRIPT } from "./script.ts";
@@ -22,7 +22,10 @@ const texts = new LRUCache<string, { stamp: string; text: string }>({
 /** A tree takes some forty times the memory of its text. */
 const modules = new LRUCache<string, Module>({ maxSize: 4_000_000, sizeCalculation: ({ text }) => text.length + 1 });
 
-export type Parsers = ReadonlyMap<string, Parser>;
+/** The parser lags behind the languages, so a language server may well read the file. */
+export class Unreadable extends Declined {}
+
+type Parsers = ReadonlyMap<string, Parser>;
 
 /** The grammars of the files that can import `path`. None, if the backend does not serve it. */
 export function grammarsFor(path: string): string[] {
@@ -39,6 +42,7 @@ export class Workspace {
   readonly #modules = new Map<string, Module>();
   readonly #resolved = new Map<string, string[]>();
   #project: Project | undefined;
+  #folded: Project | undefined;
 
   constructor(root: string, files: readonly string[], parsers: Parsers) {
     this.root = root;
@@ -74,7 +78,8 @@ export class Workspace {
       const known = modules.get(join(this.root, path));
       const module = known?.text === text ? known : this.parse(path, text);
       if (module) modules.set(join(this.root, path), module);
-      return module ?? decline(`${path} has syntax that the parser cannot read`);
+      if (module) return module;
+      throw new Unreadable(`${path} has syntax that the parser cannot read`);
     });
   }
 
@@ -100,6 +105,15 @@ export class Workspace {
     return this.#files.filter(isRelative);
   }
 
+  /** The text of the nearest file of that name above `path`. Empty if there is none. */
+  textAbove(path: string, name: string): string {
+    return (
+      foldersAbove(path)
+        .map((folder) => this.text(posix.join(folder, name)))
+        .find(Boolean) ?? ""
+    );
+  }
+
   /** Components, such as Vue's, whose scripts can import `path` but which the backend cannot edit. */
   componentsBeside(path: string): string[] {
     return languageOf(path) === "python" ? [] : this.#files.filter((file) => /\.(vue|svelte|astro|mdx)$/.test(file));
@@ -108,8 +122,9 @@ export class Workspace {
   /** The files that a specifier in `from` can mean, the one that holds the code first. */
   resolve(specifier: string, from: string): string[] {
     return remembered(this.#resolved, `${from}\n${specifier}`, () => {
-      this.#project ??= this.#describe();
-      const keys = RESOLVERS[languageOf(from)]?.(specifier, from, this.#project) ?? [];
+      this.#project ??= this.#describe(this.#files);
+      const exact = filesFor(specifier, from, this.#project);
+      const paths = exact.length === 0 && /^\.\.?\//.test(specifier) ? this.#resolveFolded(specifier, from) : exact;
       const rank = (file: string): number =>
         file.endsWith(posix.basename(specifier))
           ? 0
@@ -118,7 +133,7 @@ export class Workspace {
             : /\.[cm]?tsx?$/.test(file)
               ? 1
               : 2;
-      return keys.map((key) => key.slice(KEY.file("").length)).sort((a, b) => rank(a) - rank(b));
+      return paths.sort((a, b) => rank(a) - rank(b));
     });
   }
 
@@ -132,9 +147,16 @@ export class Workspace {
     return this.#parsers.get(languageOf(path)) ?? decline(`${path} is in another language`);
   }
 
-  #describe(): Project {
+  /** On Windows and macOS an import finds its file in any case, and on macOS with accents composed or not. */
+  #resolveFolded(specifier: string, from: string): string[] {
+    this.#folded ??= this.#describe(this.#files.map(folded));
+    const found = filesFor(folded(specifier), folded(from), this.#folded);
+    return found.flatMap((path) => this.#files.find((file) => folded(file) === path) ?? []);
+  }
+
+  #describe(files: readonly string[]): Project {
     const providers = new Multimap();
-    for (const file of this.#files) providers.add(keysOf(file, []), file);
+    for (const file of files) providers.add(keysOf(file, []), file);
     const derived = new Map<string, unknown>();
     const read = (path: string): string | undefined => this.text(path) || undefined;
     return {
@@ -144,4 +166,13 @@ export class Workspace {
       fromConfig: (id, derive) => remembered(derived, id, () => derive(read)) as ReturnType<typeof derive>,
     };
   }
+}
+
+function filesFor(specifier: string, from: string, project: Project): string[] {
+  const keys = RESOLVERS[languageOf(from)]?.(specifier, from, project) ?? [];
+  return keys.map((key) => key.slice(KEY.file("").length));
+}
+
+function folded(path: string): string {
+  return path.normalize().toLowerCase();
 }
