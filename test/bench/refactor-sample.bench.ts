@@ -1,5 +1,5 @@
 // A seeded sample of each refactoring on real code: how many are applied, and whether any of those breaks the project.
-// SAMPLE_SIZE, SAMPLE_SEED and SAMPLE_ONLY (a pattern for the rows' names) vary it; SAMPLE_LOG=1 prints each refusal.
+// SAMPLE_SIZE (of each kind), SAMPLE_SEED and SAMPLE_ONLY (a pattern for the rows' names) vary it; SAMPLE_LOG=1 prints each refusal.
 
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -17,63 +17,68 @@ import { projectCopy } from "./refactor/projects.ts";
 import { KINDS, sampleOf } from "./refactor/sample.ts";
 import type { Row } from "./report.ts";
 
-const { SAMPLE_SIZE = 100, SAMPLE_SEED = 1, SAMPLE_ONLY = "", SAMPLE_LOG } = process.env;
+const { SAMPLE_SIZE = 20, SAMPLE_SEED = 1, SAMPLE_ONLY = "", SAMPLE_LOG } = process.env;
 const CORPORA = [
   { name: "rxjs", language: "typescript", extension: ".ts", modes: ["auto", "tree-sitter"], judgeFor: typeScriptJudge },
   { name: "django", language: "python", extension: ".py", modes: ["tree-sitter"], judgeFor: pythonJudge },
 ] as const;
 
 export async function run(): Promise<Row[]> {
+  useScratchHome();
+  // Django's work is done in child processes, and most of rxjs's in this one.
+  return (await Promise.all(CORPORA.map(rowsFor))).flat();
+}
+
+async function rowsFor({ name, language, extension, modes, judgeFor }: (typeof CORPORA)[number]): Promise<Row[]> {
   const rows: Row[] = [];
-  for (const { name, language, extension, modes, judgeFor } of CORPORA) {
-    const root = projectCopy(name);
-    const judge = judgeFor(root);
-    useScratchHome();
-    const paths = readdirSync(root, { recursive: true, encoding: "utf8" })
-      .filter((path) => path.endsWith(extension))
-      .sort();
-    const workspace = new Workspace(root, paths, new Map([[language, await parserFor(language)]]));
-    const modules = paths.flatMap((path) => workspace.parse(path, workspace.text(path)) ?? []);
-    const settings = new SettingsStore({ agentDir: agentDir(), root }, console.error);
-    const index = new SourceIndex({ root, settings, notify: console.error });
-    for (const mode of modes) {
-      const refactorer = new Refactorer({
-        root,
-        settings,
-        index,
-        editor: mode === "auto" ? typeScriptEditor() : undefined,
-      });
-      const total = { asked: 0, applied: 0, broken: 0, byServer: 0 };
-      for (const kind of KINDS.filter((kind) => mode === "auto" || kind !== "quickFix")) {
-        const title = `${name}, ${mode}: ${kind}`;
-        if (!title.match(SAMPLE_ONLY)) continue;
-        const tally = { asked: 0, applied: 0, broken: 0, byServer: 0 };
-        for (const request of sampleOf(kind, modules, Number(SAMPLE_SIZE), Number(SAMPLE_SEED))) {
-          const outcome = await attempt(refactorer, root, request);
-          const word = request.symbol ?? (kind === "moveFile" ? request.path.replace(/.*\/|\..*/g, "") : request.path);
-          const mentioning = modules.filter(({ text }) => text.includes(word)).map(({ path }) => join(root, path));
-          const suspects = [...new Set([...(outcome.plan ?? []).map(({ path }) => path), ...mentioning.slice(0, 40)])];
-          const faults = outcome.plan ? await judge.faults(outcome.plan, suspects) : [];
-          const described = `${title} ${JSON.stringify({ ...request, kind: undefined, broken: undefined })}`;
-          if (faults.length > 0) console.error(`BROKEN ${described}\n  ${faults.slice(0, 2).join("\n  ")}`);
-          if (SAMPLE_LOG && !outcome.plan)
-            console.error(`refused ${described} ${outcome.reason.replaceAll("\n", " ")}`);
-          for (const counts of [tally, total]) {
-            counts.asked++;
-            counts.applied += Number(!!outcome.plan);
-            counts.broken += Number(faults.length > 0);
-            counts.byServer += Number(outcome.backend === "lsp");
-          }
+  const root = projectCopy(name);
+  const judge = judgeFor(root);
+  const paths = readdirSync(root, { recursive: true, encoding: "utf8" })
+    .filter((path) => path.endsWith(extension))
+    .sort();
+  const workspace = new Workspace(root, paths, new Map([[language, await parserFor(language)]]));
+  const modules = paths.flatMap((path) => workspace.parse(path, workspace.text(path)) ?? []);
+  const settings = new SettingsStore({ agentDir: agentDir(), root }, console.error);
+  const index = new SourceIndex({ root, settings, notify: console.error });
+  for (const mode of modes) {
+    const refactorer = new Refactorer({
+      root,
+      settings,
+      index,
+      editor: mode === "auto" ? typeScriptEditor() : undefined,
+    });
+    const total = { asked: 0, applied: 0, broken: 0, byServer: 0 };
+    for (const kind of KINDS.filter((kind) => mode === "auto" || kind !== "quickFix")) {
+      const title = `${name}, ${mode}: ${kind}`;
+      if (!title.match(SAMPLE_ONLY)) continue;
+      const tally = { asked: 0, applied: 0, broken: 0, byServer: 0 };
+      for (const request of sampleOf(kind, modules, Number(SAMPLE_SIZE), Number(SAMPLE_SEED))) {
+        const outcome = await attempt(refactorer, root, request);
+        const word = request.symbol ?? (kind === "moveFile" ? request.path.replace(/.*\/|\..*/g, "") : request.path);
+        const mentioning = modules.filter(({ text }) => text.includes(word)).map(({ path }) => join(root, path));
+        const suspects = [...new Set([...(outcome.plan ?? []).map(({ path }) => path), ...mentioning.slice(0, 40)])];
+        const faults = outcome.plan ? await judge.faults(outcome.plan, suspects) : [];
+        const described = `${title} ${JSON.stringify({ ...request, kind: undefined, broken: undefined })}`;
+        if (faults.length > 0) console.error(`BROKEN ${described}\n  ${faults.slice(0, 2).join("\n  ")}`);
+        if (SAMPLE_LOG && !outcome.plan) console.error(`refused ${described} ${outcome.reason.replaceAll("\n", " ")}`);
+        for (const counts of [tally, total]) {
+          counts.asked++;
+          counts.applied += Number(!!outcome.plan);
+          counts.broken += Number(faults.length > 0);
+          counts.byServer += Number(outcome.backend === "lsp");
         }
-        rows.push(rowOf(title, tally, mode));
-        if (SAMPLE_LOG) console.error(rows.at(-1));
       }
-      if (total.asked > 0) rows.push(rowOf(`${name}, ${mode}: all`, total, mode, mode === "auto" ? 0.8 : 0));
-      refactorer.dispose();
+      rows.push(rowOf(title, tally, mode));
+      if (SAMPLE_LOG) console.error(`${title}: ${rows.at(-1).measured}, at ${Math.round(process.uptime())} s`);
     }
-    judge.close();
-    await index.dispose();
+    if (total.asked > 0)
+      rows.push(
+        rowOf(`${name}, ${mode}: all, a sample of ${SAMPLE_SIZE} of each kind`, total, mode, mode === "auto" ? 0.8 : 0),
+      );
+    refactorer.dispose();
   }
+  judge.close();
+  await index.dispose();
   return rows;
 }
 

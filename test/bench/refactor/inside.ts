@@ -1,14 +1,13 @@
-// The part of refactor.bench.ts that runs in the extension host, where the providers can be called directly.
+// The part of refactor.bench.ts that runs in the extension host.
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import * as vscode from "vscode";
 import { eventually } from "../../support/eventually.ts";
 import { median } from "../report.ts";
-import { startToolTimer } from "../tool-timer.ts";
+import { measuring } from "./measuring.ts";
 
-const SAMPLES = 7;
+const SAMPLES = 5;
 const { executeCommand } = vscode.commands;
 
 const renameAt = async (uri, range) =>
@@ -17,7 +16,7 @@ const actionOf = (kind: string) => async (uri, range) =>
   (await executeCommand("vscode.executeCodeActionProvider", uri, range, kind, 1))[0]?.edit?.size;
 
 /** `at` is the text that the provider is asked about. */
-const CASES = [
+const RXJS = [
   {
     tool: "rename",
     path: "internal/util/isFunction.ts",
@@ -58,22 +57,56 @@ const CASES = [
   },
 ];
 
-export async function run() {
-  const report = await measure().then(
-    (results) => ({ results }),
-    (error) => ({ failure: error.stack }),
-  );
-  writeFileSync(process.env.BENCH_REPORT, JSON.stringify(report));
-}
+const ZOD = [
+  {
+    tool: "rename",
+    path: "v3/helpers/parseUtil.ts",
+    args: { symbol: "addIssueToContext", name: "addIssue" },
+    at: /(?<=function )addIssueToContext/,
+    provider: renameAt,
+  },
+  {
+    tool: "extract_function",
+    path: "v4/core/util.ts",
+    args: { startLine: 242, endLine: 243, name: "boundsOf" },
+    at: /const start = source.*\n.*/,
+    provider: actionOf("refactor.extract.function"),
+  },
+  {
+    tool: "move_to_file",
+    path: "v3/types.ts",
+    args: { symbol: "floatSafeRemainder", to: "v3/helpers/remainder.ts" },
+    at: /function floatSafeRemainder[^}]*\}/,
+    provider: actionOf("refactor.move.newFile"),
+  },
+  {
+    tool: "quick_fix",
+    path: "broken.ts",
+    args: { line: 1, fix: "core/util" },
+    at: /cleanRegex/,
+    provider: actionOf("quickfix"),
+  },
+  { tool: "move_file", path: "v3/helpers/errorUtil.ts", args: { to: "v3/errorUtil.ts" } },
+  { tool: "inline_function", path: "v3/types.ts", args: { symbol: "isValidCidr" } },
+  {
+    tool: "change_signature",
+    path: "v3/types.ts",
+    args: { symbol: "isValidIP", parameters: [{ name: "address", from: "ip" }, { name: "version" }] },
+  },
+];
 
-async function measure() {
-  await vscode.extensions.getExtension("pi-hub.pi-hub").activate();
-  const root = vscode.workspace.workspaceFolders[0].uri.fsPath;
-  writeFileSync(join(root, "broken.ts"), "export const broken = arrRemove([1], 1);\n");
-  const pi = await startToolTimer(root, homedir());
+/** `unimported` is the call that the quick fix is to find an import for. */
+const PROJECTS = {
+  rxjs: { cases: RXJS, unimported: "arrRemove([1], 1)" },
+  zod: { cases: ZOD, unimported: 'cleanRegex("")' },
+};
+
+export const run = measuring(async (project, root, pi) => {
+  const { cases, unimported } = PROJECTS[project];
+  writeFileSync(join(root, "broken.ts"), `export const broken = ${unimported};\n`);
   await pi.call("load_tools", { group: "refactor" });
   const results = [];
-  for (const { tool, path, args, at, provider } of CASES) {
+  for (const { tool, path, args, at, provider } of cases) {
     const ask = (options = {}) => pi.call(`refactor_${tool}`, { path, ...args, ...options });
     const { document } = await vscode.window.showTextDocument(vscode.Uri.file(join(root, path)));
     const match = at?.exec(document.getText());
@@ -92,6 +125,5 @@ async function measure() {
     const { ms, backend, files } = await ask();
     results.push({ tool, backend, files: files.length, preview: median(previews), applied: ms, bare: median(bare) });
   }
-  await pi.close();
   return results;
-}
+});

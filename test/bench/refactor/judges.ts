@@ -1,6 +1,5 @@
 // What a planned edit would break, found without any of the code that made or vetted the edit.
 import { spawn } from "node:child_process";
-
 import { readFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { createInterface } from "node:readline";
@@ -21,10 +20,16 @@ export function typeScriptJudge(root: string): Judge {
     root,
   );
   const trees = new Map();
+  // Every program asks the disk the same questions, and the disk does not change between them.
+  const answers = new Map();
+  const once = (ask: "fileExists" | "directoryExists" | "realpath") => (name: string) =>
+    remembered(answers, `${ask} ${name}`, () => ts.sys[ask](name));
   function programWith(overlay: Map<string, string | null>) {
     const host = ts.createCompilerHost(options);
     const read = host.getSourceFile;
-    host.fileExists = (name) => (overlay.has(name) ? overlay.get(name) !== null : ts.sys.fileExists(name));
+    host.fileExists = (name) => (overlay.has(name) ? overlay.get(name) !== null : once("fileExists")(name));
+    host.directoryExists = once("directoryExists");
+    host.realpath = once("realpath");
     host.getSourceFile = (name, version) =>
       overlay.has(name)
         ? host.fileExists(name)
