@@ -11,14 +11,14 @@ const UNBOUND = { type: "object", properties: { bound: { type: "boolean" } } };
 
 /** A tool as `tools/list` gives it. */
 export function listed(tool: Omit<Tool, "run">): ListedTool {
-  const { name, label, description, parameters, result, readOnly, destructive = !readOnly } = tool;
+  const { name, label, description, parameters, result, readOnly } = tool;
   return {
     name,
     title: label,
     description,
     inputSchema: JSON.parse(JSON.stringify(parameters)),
     outputSchema: JSON.parse(JSON.stringify(outputSchema(result))),
-    annotations: { readOnlyHint: readOnly, destructiveHint: destructive, openWorldHint: false },
+    annotations: { readOnlyHint: readOnly, destructiveHint: !readOnly, openWorldHint: false },
   };
 }
 

@@ -2,7 +2,7 @@ import type { Tool as ListedTool, Server, ServerContext } from "@modelcontextpro
 import { VERSION } from "../install.ts";
 import { logEvent } from "../log/log.ts";
 import { validParams } from "../protocol/validate.ts";
-import { failureAnswer } from "../tools/tool.ts";
+import { outcomeOf } from "../tools/tool.ts";
 import { withProgress } from "../tools/waiting.ts";
 import { listed } from "./listing.ts";
 import { sdk } from "./sdk.ts";
@@ -33,9 +33,9 @@ export function serverFactory<B extends Binding>(
           track: tracker(tool.label, context),
         };
         const valid = validParams(tool.parameters, params.arguments ?? {});
-        return { isError: false, ...(await tool.run({ ...call, params: valid })) };
+        return tool.run({ ...call, params: valid });
       };
-      const { text, structured, isError } = await run().catch(failureAnswer);
+      const { text, structured, isError } = await outcomeOf(run());
       return { content: [{ type: "text", text }], structuredContent: structured, isError };
     });
     return server;

@@ -4,7 +4,7 @@ import { ellipsize } from "../platform/text.ts";
 /** Further names in a group are counted together, so that an odd log cannot fill the memory. */
 const MAX_NAMES = 1000;
 const NAME_LENGTH = 120;
-export const QUOTE_LENGTH = 300;
+const QUOTE_LENGTH = 300;
 
 export type Group =
   "phase" | "degradation" | "error" | "offered" | "called" | "late" | "session" | "timeout" | "injected" | "told";

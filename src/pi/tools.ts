@@ -2,7 +2,7 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { Type } from "typebox";
 import { groupBy } from "../platform/collections.ts";
 import { TOOLS } from "../tools/all.ts";
-import { runTool, TOOL_GROUPS } from "../tools/tool.ts";
+import { outcomeOf, TOOL_GROUPS } from "../tools/tool.ts";
 import type { PiSession } from "./session.ts";
 
 type JsonValue = string | number | boolean | null | JsonValue[] | { [key: string]: JsonValue };
@@ -25,7 +25,7 @@ export function registerTools(pi: ExtensionAPI, session: () => PiSession): Set<s
       executionMode: tool.readOnly ? undefined : "sequential",
       defaultActive: tool.group === undefined,
       async execute(_id, params, signal) {
-        const { text, structured, isError } = await runTool(tool, session().hub, params, signal);
+        const { text, structured, isError } = await outcomeOf(tool.run(session().hub, params, signal));
         const structuredContent = structured as JsonValue;
         return { content: [{ type: "text", text }], details: undefined, structuredContent, isError };
       },

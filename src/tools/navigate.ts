@@ -1,15 +1,10 @@
-import { NAVIGATION_METHODS, NavigateParams } from "../protocol/navigation-methods.ts";
-import { defineTool } from "./tool.ts";
+import { NAVIGATION_METHODS } from "../protocol/navigation-methods.ts";
+import { forwarding, type Tool } from "./tool.ts";
 
-export const navigate = defineTool({
+export const navigate: Tool = {
   name: "navigate",
   label: "Navigate",
   description: "Follow a symbol that a file declares or uses. More exact than grep.",
-  parameters: NavigateParams,
-  result: NAVIGATION_METHODS.navigate.result,
   readOnly: true,
-  async run(hub, params, signal) {
-    const { text, ...structured } = await hub.call("navigate", params, signal);
-    return { text, structured };
-  },
-});
+  ...forwarding(NAVIGATION_METHODS, "navigate"),
+};

@@ -1,6 +1,5 @@
-import type { HubApi } from "../protocol/methods.ts";
 import { REFACTOR_METHODS } from "../protocol/refactor-methods.ts";
-import type { Tool } from "./tool.ts";
+import { forwarding, type Tool } from "./tool.ts";
 
 type Method = keyof typeof REFACTOR_METHODS;
 
@@ -32,13 +31,8 @@ function refactorTool(method: Method, label: string, description: string): Tool 
     name: method.replace("/", "_").replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
     label,
     description,
-    parameters: REFACTOR_METHODS[method].params,
-    result: REFACTOR_METHODS[method].result,
     readOnly: false,
     group: "refactor",
-    async run(hub, params, signal) {
-      const { text, ...structured } = await hub.call(method, params as HubApi[Method]["params"], signal);
-      return { text, structured };
-    },
+    ...forwarding(REFACTOR_METHODS, method),
   };
 }

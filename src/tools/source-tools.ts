@@ -1,7 +1,6 @@
-import type { HubApi } from "../protocol/methods.ts";
 import { SOURCE_METHODS } from "../protocol/source-methods.ts";
 import type { SourceApi } from "../source/api.ts";
-import type { Tool } from "./tool.ts";
+import { forwarding, type Tool } from "./tool.ts";
 
 export const SOURCE_TOOLS: Tool[] = [
   sourceTool(
@@ -25,12 +24,7 @@ function sourceTool(method: keyof SourceApi, label: string, description: string)
     name: method.replace("/", "_"),
     label,
     description,
-    parameters: SOURCE_METHODS[method].params,
-    result: SOURCE_METHODS[method].result,
     readOnly: true,
-    async run(hub, params, signal) {
-      const { text, ...structured } = await hub.call(method, params as HubApi[typeof method]["params"], signal);
-      return { text, structured };
-    },
+    ...forwarding(SOURCE_METHODS, method),
   };
 }

@@ -19,8 +19,6 @@ export interface Tool<P extends TObject = TObject> {
   /** The hub's result that `structured` is taken from, less its `text`. MCP clients get it as the output schema. */
   result?: TObject;
   readOnly: boolean;
-  /** Whether it may overwrite or delete. Unless told otherwise, every tool that is not read-only may. */
-  destructive?: boolean;
   group?: keyof typeof TOOL_GROUPS;
   run(hub: Caller<HubApi>, params: Static<P>, signal?: AbortSignal): Promise<ToolAnswer>;
 }
@@ -34,18 +32,25 @@ export function defineTool<P extends TObject>(tool: Tool<P>): Tool<P> {
   return tool;
 }
 
-/** Runs a tool and turns a failure into an answer that names its code. */
-export async function runTool(
-  tool: Tool,
-  hub: Caller<HubApi>,
-  params: Record<string, unknown>,
-  signal?: AbortSignal,
-): Promise<ToolAnswer & { isError: boolean }> {
-  try {
-    return { ...(await tool.run(hub, params, signal)), isError: false };
-  } catch (error) {
-    return failureAnswer(error);
-  }
+/** The schemas and the work of a tool that is just one of the hub's methods. */
+export function forwarding<M extends keyof HubApi>(
+  methods: Record<M, { params: TObject; result: TObject }>,
+  method: M,
+): Pick<Tool, "parameters" | "result" | "run"> {
+  return {
+    parameters: methods[method].params,
+    result: methods[method].result,
+    async run(hub, params, signal) {
+      const answer = await hub.call(method, params as HubApi[M]["params"], signal);
+      const { text, ...structured } = answer as { text: string };
+      return { text, structured };
+    },
+  };
+}
+
+/** Turns a tool's failure into an answer that names its code. */
+export function outcomeOf(running: Promise<ToolAnswer>): Promise<ToolAnswer & { isError: boolean }> {
+  return running.then((answer) => ({ isError: false, ...answer }), failureAnswer);
 }
 
 export function failureAnswer(error: unknown): ToolAnswer & { isError: true } {
