@@ -29,9 +29,12 @@ export const check: Command = {
 
 async function confirm(question: string, signal: AbortSignal): Promise<boolean> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  // The prompt takes Ctrl+C and Ctrl+D for itself. Neither is an answer to remember.
+  const interrupt = (): boolean => process.emit("SIGINT", "SIGINT");
+  terminal.once("close", interrupt);
   try {
     return /^y/i.test(await terminal.question(`${question} [y/N] `, { signal }));
   } finally {
-    terminal.close();
+    terminal.off("close", interrupt).close();
   }
 }

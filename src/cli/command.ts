@@ -1,7 +1,14 @@
-import type { ParseArgsConfig } from "node:util";
+import { type ParseArgsConfig, parseArgs } from "node:util";
+import { errorMessage } from "../platform/text.ts";
 import type { HubClient } from "../protocol/client.ts";
 
 export const EXIT = { ok: 0, failed: 1, usage: 2, interrupted: 130 } as const;
+
+const COMMON_OPTIONS = {
+  help: { type: "boolean", short: "h" },
+  json: { type: "boolean" },
+  trust: { type: "boolean" },
+} as const;
 
 export interface Invocation {
   positionals: string[];
@@ -27,6 +34,14 @@ export interface Command {
 /** The user's words were wrong. The command's usage is printed after the message. */
 export class UsageError extends Error {}
 
+export function parseWords(command: Command, args: string[]): Pick<Invocation, "values" | "positionals"> {
+  try {
+    return parseArgs({ args, options: { ...COMMON_OPTIONS, ...command.options }, allowPositionals: true });
+  } catch (error) {
+    throw new UsageError(errorMessage(error));
+  }
+}
+
 export function print<T extends { text: string }>({ json }: Invocation, answer: T): void {
   console.log(json ? JSON.stringify(answer) : answer.text);
 }
@@ -39,6 +54,7 @@ export function atMost(count: number, positionals: string[]): string[] {
 export function wholeNumber({ values }: Invocation, option: string, minimum: number): number | undefined {
   const value = values[option];
   if (value === undefined) return undefined;
-  if (/^\d{1,9}$/.test(String(value)) && Number(value) >= minimum) return Number(value);
+  if (/^\d+$/.test(String(value)) && Number.isSafeInteger(Number(value)) && Number(value) >= minimum)
+    return Number(value);
   throw new UsageError(`--${option} takes a whole number from ${minimum}, not "${value}"`);
 }

@@ -1,4 +1,3 @@
-import { parseArgs } from "node:util";
 import { VERSION } from "../install.ts";
 import { sampleMemory } from "../log/memory.ts";
 import { holdOwnCopy } from "../platform/copies.ts";
@@ -6,7 +5,7 @@ import { errorMessage } from "../platform/text.ts";
 import { HubClient } from "../protocol/client.ts";
 import { refusalData } from "../protocol/refusal.ts";
 import { check } from "./check.ts";
-import { type Command, EXIT, UsageError } from "./command.ts";
+import { type Command, EXIT, parseWords, UsageError } from "./command.ts";
 import { doctor } from "./doctor.ts";
 import { launchHubWithIndex } from "./in-process-hub.ts";
 import { mcp } from "./mcp.ts";
@@ -15,25 +14,30 @@ import { SOURCE_COMMANDS } from "./source-commands.ts";
 
 const COMMANDS: Command[] = [check, ...SOURCE_COMMANDS, mcp, monitor, doctor];
 
-const COMMON_OPTIONS = {
-  help: { type: "boolean", short: "h" },
-  json: { type: "boolean" },
-  trust: { type: "boolean" },
-} as const;
-
 const COMMON_HELP = `Options:
   --json   Print machine-readable output.
   --trust  Allow this folder's tools to run, for this command alone.
   --help   Show this text.`;
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on("error", () => process.exit(EXIT.ok));
+const interrupt = new AbortController();
+let outputError: NodeJS.ErrnoException | undefined;
+process.stdout.on("error", (error) => {
+  outputError ??= error;
+  interrupt.abort(error);
+});
 
 holdOwnCopy();
 main(process.argv.slice(2)).then((code) => {
   // An index in this process has watchers and threads, which would keep it alive. The output goes out first.
-  process.stdout.write("", () => process.exit(code));
+  process.stdout.write("", () => setImmediate(exit, code));
 });
+
+function exit(code: number): never {
+  // A reader such as `head` may close the pipe early.
+  if (!outputError || outputError.code === "EPIPE") process.exit(code);
+  console.error(`pi-hub: the output was not written: ${outputError.message}`);
+  process.exit(EXIT.failed);
+}
 
 async function main([name, ...args]: string[]): Promise<number> {
   const command = COMMANDS.find((candidate) => candidate.name === name);
@@ -48,15 +52,13 @@ async function main([name, ...args]: string[]): Promise<number> {
 
 async function run(command: Command, args: string[]): Promise<number> {
   const usage = `Usage: pi-hub ${command.name} ${command.usage}`.trim();
-  const interrupt = new AbortController();
   // The first signal asks the command to finish up, and a second does not wait for that.
   const onSignal = (): void =>
     interrupt.signal.aborted ? process.exit(EXIT.interrupted) : interrupt.abort(new Error("interrupted"));
   process.on("SIGINT", onSignal).on("SIGTERM", onSignal);
   let client: HubClient | undefined;
   try {
-    const options = { ...COMMON_OPTIONS, ...command.options };
-    const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
+    const { values, positionals } = parseWords(command, args);
     if (values.help) {
       console.log(`${usage}\n\n${command.summary}\n\n${COMMON_HELP}`);
       return EXIT.ok;
@@ -67,7 +69,7 @@ async function run(command: Command, args: string[]): Promise<number> {
     };
     return await command.run({ positionals, values, json: values.json === true, signal: interrupt.signal, hub });
   } catch (error) {
-    const misuse = error instanceof UsageError || (error instanceof TypeError && "code" in error);
+    const misuse = error instanceof UsageError;
     const code = refusalData(error)?.code ?? (misuse ? "usage" : "failed");
     if (args.includes("--json")) console.log(JSON.stringify({ error: { code, message: errorMessage(error) } }));
     else console.error(`pi-hub ${command.name}: ${errorMessage(error)}${misuse ? `\n${usage}` : ""}`);

@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
+import { createWriteStream, existsSync, openSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
+import fc from "fast-check";
+import { parseWords, UsageError, wholeNumber } from "../../../src/cli/command.ts";
 import { distFile } from "../../../src/install.ts";
 import { eventually } from "../../support/eventually.ts";
 import { scratchFolder, useScratchHome } from "../../support/scratch.ts";
@@ -25,6 +28,47 @@ suite("every command", () => {
       assert.equal((await piHub(cwd, ["mcp", ...args])).exitCode, 2, args.join(" "));
     }
   });
+
+  test("takes any words as they are, or refuses them as wrong usage", () => {
+    const options = { keep: { type: "string" }, path: { type: "string", multiple: true } };
+    const known = fc.constantFrom(
+      "--",
+      "-",
+      "-h",
+      "--json=1",
+      "--keep",
+      "--keep=",
+      "--path",
+      "--__proto__",
+      "-1",
+      "1e3",
+    );
+    const word = fc.oneof(known, fc.string({ unit: "binary" }), fc.bigInt({ min: 0n, max: 2n ** 54n }).map(String));
+    fc.assert(
+      fc.property(fc.array(word, { maxLength: 4 }), (words) => {
+        try {
+          const parsed = parseWords({ options }, words);
+          assert.ok(parsed.positionals.every((positional) => words.includes(positional)));
+          assert.equal(wholeNumber(parsed, "keep", 1)?.toString(), parsed.values.keep?.replace(/^0+/, ""));
+        } catch (error) {
+          if (!(error instanceof UsageError)) throw error;
+        }
+      }),
+      { numRuns: 3000 },
+    );
+  });
+
+  if (existsSync("/dev/full")) {
+    test("fails if its output cannot be written, and keeps its exit code if the reader has left", async () => {
+      const run = (stdout, ...args) =>
+        execa(process.execPath, [distFile("cli.cjs"), ...args], { cwd: scratchFolder(), stdout, reject: false });
+      const full = await run(createWriteStream("", { fd: openSync("/dev/full", "w") }), "--version");
+      assert.deepEqual([full.exitCode, /ENOSPC/.test(full.stderr)], [1, true]);
+      const unread = run("pipe", "query", "--json");
+      unread.stdout.destroy();
+      assert.equal((await unread).exitCode, 2);
+    });
+  }
 
   test("shows progress on a terminal alone, and takes it away when it ends or is interrupted", async () => {
     const root = projectNamed("shop");
