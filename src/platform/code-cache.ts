@@ -1,6 +1,16 @@
 // Node's own compile cache is absent from Node 20, and holds only what is compiled before a script runs, which is
 // little of a bundle. This one is taken after a run, and so holds every function that the run needed.
-import { accessSync, constants, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  accessSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { cachedDataVersionTag } from "node:v8";
@@ -33,7 +43,9 @@ export function loadCached(bundle: string, use = "any"): unknown {
       clearTimeout(timer);
       process.off("exit", save);
       // A parser thread changes V8's flags, and no later start could use what is saved after that.
-      if (cachedDataVersionTag() === tag) write(warm, script);
+      const isUsable = cachedDataVersionTag() === tag;
+      // An installation that was removed must not come back.
+      if (isUsable && existsSync(bundle)) write(warm, script);
     };
     const timer = setTimeout(save, WARM_AFTER_MS).unref();
     process.on("exit", save);

@@ -26,6 +26,8 @@ const Initialize = Type.Object({
   }),
 });
 
+const Success = Type.Object({ result: Type.Unknown() });
+
 const Call = Type.Object({
   id: Type.Unknown(),
   method: Type.Literal("tools/call"),
@@ -78,8 +80,17 @@ export class Endpoint {
     } catch (error) {
       return failure(200, sdk().ProtocolErrorCode.InvalidParams, errorMessage(error), message.id);
     }
-    const response = await this.#handler.fetch(request, { parsedBody: message });
-    if (!response.ok) return response;
+    const response = await this.#answerInOnePiece(request, message);
+    if (
+      !Check(
+        Success,
+        await response
+          .clone()
+          .json()
+          .catch(() => undefined),
+      )
+    )
+      return response;
     response.headers.set(SESSION_HEADER, await this.#shared.sessions.open(project, message.params.clientInfo));
     if (project) void this.#shared.projects.warmUp(project);
     return response;

@@ -82,7 +82,7 @@ function refusalOf(
   { headers, url = "" }: IncomingMessage,
   token: string,
 ): { status: number; message: string } | undefined {
-  if (!LOOPBACK_HOST.test(headers.host ?? "")) {
+  if (!LOOPBACK_HOST.test(headers.host ?? "") || !URL.canParse(`http://${headers.host}`)) {
     return { status: 403, message: "The Host header must name this machine." };
   }
   // We serve no page, so any other origin is somebody else's, even one on this machine.

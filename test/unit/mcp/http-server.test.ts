@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import fc from "fast-check";
 import { isProcessAlive } from "../../../src/platform/processes.ts";
 import { statePath } from "../../../src/platform/state.ts";
 import { closing } from "../../support/cleanup.ts";
@@ -43,6 +44,7 @@ suite("the HTTP server", () => {
       [{ origin: "http://127.0.0.1:3000" }, 403],
       [{ origin: "null" }, 403],
       [{ host: `page.example:${server.port}` }, 403],
+      [{ host: "localhost.page.example" }, 403],
     ];
     for (const [headers, status] of cases) {
       const refused = await initialize(server, { project }, headers);
@@ -50,10 +52,35 @@ suite("the HTTP server", () => {
     }
     assert.equal((await send(server, "{ not json")).message.error.code, -32700);
     assert.equal((await send(server, "null")).status, 400);
-    assert.equal((await send(server, undefined, { "content-length": 5 * 2 ** 20 })).status, 413);
+    assert.equal((await send(server, undefined, { "content-length": 4 * 2 ** 20 + 1 })).status, 413);
+    assert.equal((await send(server, '{"jsonrpc":"2.0","id":1,"method":"ping"}'.padEnd(4 * 2 ** 20))).status, 200);
+    const failed = await initialize(server, { capabilities: { roots: 5 } });
+    assert.deepEqual([failed.message.error.code, failed.id], [-32602, undefined]);
     assert.equal((await initialize(server, {}, { host: `localhost:${server.port}` })).status, 200);
     await assert.rejects(startHttpMcp(project, { port: server.port }), /is in use. Choose another with --port/);
     if (isPosix) assert.equal(await server.close(), 0);
+  });
+
+  test("whatever a header holds, the answer is JSON-RPC and no fault of the server's", async () => {
+    const server = await closing(startHttpMcp(projectNamed("shop")));
+    const names = [
+      "authorization",
+      "host",
+      "origin",
+      "accept",
+      "content-type",
+      "mcp-session-id",
+      "mcp-protocol-version",
+    ];
+    const byte = fc.integer({ min: 0x21, max: 0xff }).map((code) => (code === 0x7f ? "," : String.fromCharCode(code)));
+    const value = fc.oneof(fc.string({ unit: byte, minLength: 1 }), fc.constant("localhost:99999"));
+    await fc.assert(
+      fc.asyncProperty(fc.constantFrom(...names), value, async (name, text) => {
+        const { status, message } = await send(server, { method: "ping" }, { [name]: text });
+        assert.ok(status < 500 && message.jsonrpc === "2.0", String(status));
+      }),
+      { examples: [["host", "localhost:99999"]] },
+    );
   });
 
   test("20 clients on 3 projects get their own project's answers, also when the server is killed under them", async () => {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { readdirSync, utimesSync, writeFileSync } from "node:fs";
+import fc from "fast-check";
 import { JOURNAL_AGE_MS, Journal, MAX_JOURNALED } from "../../../src/mcp/http/journal.ts";
 import { keptToken } from "../../../src/mcp/http/token.ts";
 import { statePath } from "../../../src/platform/state.ts";
@@ -42,6 +43,26 @@ suite("what the HTTP server keeps on disk", () => {
       writeFileSync(files()[0], text);
       assert.equal(journal.read("id"), undefined);
     }
+  });
+
+  test("any id keeps its own entry, and any file is an entry of text or none", () => {
+    const text = fc.string({ unit: "binary" });
+    const json = fc.record(
+      { version: fc.constant(1), project: fc.jsonValue(), client: fc.jsonValue() },
+      { requiredKeys: [] },
+    );
+    const content = fc.oneof(fc.uint8Array(), fc.json(), json.map(JSON.stringify));
+    const journal = new Journal();
+    return fc.assert(
+      fc.asyncProperty(fc.oneof(text, fc.constant("../token")), text, content, async (id, project, bytes) => {
+        await journal.write(id, { project });
+        assert.deepEqual([journal.read(id).project, journal.read(`${id}.`), files().length], [project, undefined, 1]);
+        writeFileSync(files()[0], bytes);
+        assert.equal(typeof (journal.read(id)?.project ?? ""), "string");
+        await journal.remove(id);
+      }),
+      { numRuns: 50 },
+    );
   });
 
   test("servers agree on one token, which survives an editor's line break but is never empty", async () => {

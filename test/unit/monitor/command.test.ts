@@ -44,7 +44,10 @@ suite("the logs", () => {
   });
 
   test("are the owner's alone, rotate, and name an error without its words", () => {
-    writeFiles(statePath("logs"), { "latency.log": "\n".repeat(9 * 2 ** 20) });
+    writeFiles(statePath("logs"), {
+      "latency.log": "\n".repeat(8 * 2 ** 20 + 1),
+      "extension.log": "\n".repeat(8 * 2 ** 20),
+    });
     logPhase("a", 1);
     logError("parse", new SyntaxError("const password = 1"));
     flushLogs();

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
+import { readLogs } from "../../../src/monitor/log-files.ts";
 import { baselineIn, toMarkdown } from "../../../src/monitor/markdown.ts";
 import { takeReadout } from "../../../src/monitor/readout.ts";
 import { scratchFolder } from "../../support/scratch.ts";
@@ -113,6 +114,22 @@ suite("the readout", () => {
     const parts = await partsOf({ logs });
     assert.match(parts[1].at(-1), /4 torn lines skipped/);
     assert.deepEqual(parts[2], [["a", 2, 1, 1, 1, 2]]);
+  });
+
+  test("every line of a damaged log is a row or is counted as torn", () => {
+    const row = Buffer.from(lines([phase("a", 1, { budgetMs: 5 })]).trim());
+    const damaged = fc
+      .tuple(fc.nat(row.length), fc.nat(3), fc.uint8Array({ min: 0x21, maxLength: 3 }))
+      .map(([at, lost, added]) => Buffer.concat([row.subarray(0, at), added, row.subarray(at + lost), Buffer.of(10)]));
+    return fc.assert(
+      fc.asyncProperty(fc.array(damaged, { minLength: 20 }), async (written) => {
+        const logs = scratchFolder({ "latency.log": Buffer.concat(written) });
+        let rows = 0;
+        const { tornLines } = await readLogs(logs, () => rows++);
+        assert.equal(rows + tornLines, written.length);
+        assert.doesNotMatch(JSON.stringify(await partsOf({ logs })), /NaN|Infinity|null/);
+      }),
+    );
   });
 
   test("reads pi-lens's runners and errors", async () => {
