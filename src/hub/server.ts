@@ -4,10 +4,9 @@ import type { AddressInfo } from "node:net";
 import type { MessageConnection } from "vscode-jsonrpc/node";
 import { WebSocketServer } from "ws";
 import { isToken, newToken } from "../platform/tokens.ts";
+import { hasTooManyValues, MAX_FRAME_BYTES } from "../protocol/frame-limits.ts";
 import { TOKEN_HEADER } from "../protocol/ide.ts";
 import { socketConnection } from "../protocol/socket.ts";
-
-export const MAX_FRAME_BYTES = 4 * 1024 * 1024;
 
 export interface Server {
   port: number;
@@ -26,7 +25,9 @@ export async function startServer(accept: (connection: MessageConnection) => voi
   server.on("upgrade", (request, socket, head) => {
     const status = refusalStatus(request, token);
     if (status === undefined) {
-      sockets.handleUpgrade(request, socket, head, (webSocket) => accept(socketConnection(webSocket)));
+      sockets.handleUpgrade(request, socket, head, (webSocket) =>
+        accept(socketConnection(webSocket, hasTooManyValues)),
+      );
       return;
     }
     socket.on("error", () => {});

@@ -1,7 +1,8 @@
 import { type Static, Type } from "typebox";
 import { Finding } from "./findings.ts";
+import { ClientPath } from "./ide.ts";
 
-const Paths = Type.Array(Type.String({ minLength: 1 }), { maxItems: 10_000 });
+const Paths = Type.Array(ClientPath, { maxItems: 10_000 });
 const EndedCall = Type.Object({ id: Type.String(), paths: Type.Optional(Paths) });
 const Nothing = Type.Object({});
 
@@ -48,7 +49,7 @@ export const Report = Type.Object({
 
 export const CHECK_METHODS = {
   /** The agent has read a file, so it may edit it soon. */
-  "checks/warm": { params: Type.Object({ path: Type.String() }), result: Nothing },
+  "checks/warm": { params: Type.Object({ path: ClientPath }), result: Nothing },
   /** Records how things are before a tool call that may change files. */
   "checks/begin": {
     params: Type.Object({

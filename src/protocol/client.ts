@@ -5,6 +5,7 @@ import { VERSION } from "../install.ts";
 import { logEvent } from "../log/log.ts";
 import { agentDir } from "../platform/state.ts";
 import { isTrustedByEnvironment } from "../platform/trust.ts";
+import { fitsInFrame } from "./frame-limits.ts";
 import { type Activity, type Hello, OWN_CLIENT, PROTOCOL_VERSION } from "./ide.ts";
 import { lockFolder } from "./lockfile.ts";
 import type { HubApi } from "./methods.ts";
@@ -62,7 +63,19 @@ export class HubClient implements Caller<HubApi> {
     params: HubApi[M]["params"],
     signal?: AbortSignal,
   ): Promise<HubApi[M]["result"]> {
-    const bounded = AbortSignal.any([AbortSignal.timeout(CALL_TIMEOUT_MS), ...(signal ? [signal] : [])]);
+    // Not `withDeadline`, which would keep something of every call for ten minutes.
+    const deadline = new AbortController();
+    const giveUp = (): void => deadline.abort(refusal("unavailable", "The hub did not answer within 10 minutes."));
+    const timer = setTimeout(giveUp, CALL_TIMEOUT_MS).unref();
+    const bounded = signal ? AbortSignal.any([deadline.signal, signal]) : deadline.signal;
+    return this.#call(method, params, bounded).finally(() => clearTimeout(timer));
+  }
+
+  async #call<M extends keyof HubApi>(
+    method: M,
+    params: HubApi[M]["params"],
+    bounded: AbortSignal,
+  ): Promise<HubApi[M]["result"]> {
     const send = (connection: MessageConnection): Promise<HubApi[M]["result"]> =>
       caller<HubApi>(connection).call(method, params, bounded).catch(explainLostHub);
     await untilAborted(
@@ -71,7 +84,10 @@ export class HubClient implements Caller<HubApi> {
     );
     if (this.#closed) throw refusal("unavailable", "The session has ended.");
     const { window } = this.link;
-    if (window?.info.capabilities?.methods?.includes(method)) return send(window.connection);
+    if (window?.info.capabilities?.methods?.includes(method)) {
+      if (fitsInFrame(method, params)) return send(window.connection);
+      throw refusal("limit_exceeded", "The request is too large for the editor: over 4 MiB or 20,000 values.");
+    }
     if (!this.#ownHub?.running) {
       const { cwd, launchHub = launchHubChild } = this.#options;
       const trusted = this.#trusted;

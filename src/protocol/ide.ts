@@ -4,6 +4,9 @@ import { type Static, Type } from "typebox";
 export const PROTOCOL_VERSION = 1;
 export const TOKEN_HEADER = "x-pi-ide-authorization";
 
+/** A path that a client names. Linux allows none longer, and resolving a far longer one would hold up the editor. */
+export const ClientPath = Type.String({ minLength: 1, maxLength: 4096 });
+
 const Offset = Type.Integer({ minimum: 0 });
 const OptionalText = Type.Optional(Type.String());
 const FileOrNull = Type.Union([Type.String(), Type.Null()]);
@@ -100,7 +103,7 @@ export const Hello = Type.Object({
     parents: Type.Optional(Type.Array(Type.String())),
   }),
   connection: Type.Object({ id: Type.String(), subscriptions: Type.Optional(Type.Array(Type.String())) }),
-  workspace: Type.String(),
+  workspace: ClientPath,
 });
 
 export type HelloResult = Static<typeof HelloResult>;

@@ -1,11 +1,12 @@
 import { Type } from "typebox";
+import { ClientPath } from "./ide.ts";
 
 const Paths = Type.Array(Type.String());
 
 export const REVIEW_METHODS = {
   /** Asks the user, in the editor, whether `path` may be given `text`. */
   "review/propose": {
-    params: Type.Object({ path: Type.String({ minLength: 1 }), text: Type.String() }),
+    params: Type.Object({ path: ClientPath, text: Type.String() }),
     result: Type.Object({ approved: Type.Boolean(), reason: Type.Optional(Type.String()) }),
   },
   /** What the user has undone since the session last asked, in words for the model. */

@@ -14,10 +14,13 @@ import type { WebSocket } from "ws";
 export const MAX_UNREAD_BYTES = 16 * 1024 * 1024;
 
 const CLOSE_UNSUPPORTED_DATA = 1003;
+const CLOSE_TOO_BIG = 1009;
+
+type FrameTest = (frame: Buffer) => boolean;
 
 /** JSON-RPC over a WebSocket, one message to a text frame, not yet listening. Each ends when the other does. */
-export function socketConnection(socket: WebSocket): MessageConnection {
-  const connection = createMessageConnection(new FrameReader(socket), new FrameWriter(socket));
+export function socketConnection(socket: WebSocket, isTooBig?: FrameTest): MessageConnection {
+  const connection = createMessageConnection(new FrameReader(socket, isTooBig), new FrameWriter(socket));
   // `ws` closes the socket after an error, so the close is all that matters.
   socket.on("error", () => {});
   socket.on("close", () => connection.dispose());
@@ -27,15 +30,18 @@ export function socketConnection(socket: WebSocket): MessageConnection {
 
 class FrameReader extends AbstractMessageReader {
   readonly #socket: WebSocket;
+  readonly #isTooBig: FrameTest | undefined;
 
-  constructor(socket: WebSocket) {
+  constructor(socket: WebSocket, isTooBig: FrameTest | undefined) {
     super();
     this.#socket = socket;
+    this.#isTooBig = isTooBig;
   }
 
   listen(deliver: DataCallback): Disposable {
     const onFrame = (data: Buffer, isBinary: boolean): void => {
       if (isBinary) this.#socket.close(CLOSE_UNSUPPORTED_DATA, "Frames must be text");
+      else if (this.#isTooBig?.(data)) this.#socket.close(CLOSE_TOO_BIG, "The frame holds too many values");
       else this.#read(data.toString(), deliver);
     };
     this.#socket.on("message", onFrame);

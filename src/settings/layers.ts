@@ -17,17 +17,13 @@ export interface Layer {
   foreign?: { section: SectionName; pick(json: JsonObject): JsonObject };
 }
 
-export function ownSettingsFile(scope: Scope, folder: string): string {
-  return scope === "user" ? join(folder, "pi-hub.json") : join(folder, ".pi", "pi-hub.json");
-}
-
 /** Every file that holds settings, weakest first. */
 export function layersOf({ agentDir, root }: SettingsLocation): Layer[] {
   const user: Layer[] = [
     foreign("user", join(agentDir, "xl0-lovely-ide.json"), "ide"),
     foreign("user", join(agentDir, "settings.json"), "checks", ({ piLensRenderer }) => ({ piLensRenderer })),
     foreign("user", join(agentDir, "sourcelens", "config.json"), "index"),
-    { scope: "user", file: ownSettingsFile("user", agentDir) },
+    { scope: "user", file: join(agentDir, "pi-hub.json") },
   ];
   if (root === undefined) return user;
   return [
@@ -36,7 +32,7 @@ export function layersOf({ agentDir, root }: SettingsLocation): Layer[] {
     foreign("workspace", join(root, ".pi-lens.json"), "checks"),
     foreign("workspace", join(root, ".codelens", "config.json"), "index", codeLensExclusions),
     foreign("workspace", join(root, ".pi", "sourcelens", "config.json"), "index"),
-    { scope: "workspace", file: ownSettingsFile("workspace", root) },
+    { scope: "workspace", file: join(root, ".pi", "pi-hub.json") },
   ];
 }
 

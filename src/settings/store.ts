@@ -5,11 +5,14 @@ import type { TSchema } from "typebox";
 import { Check, Errors } from "typebox/value";
 import { replaceFile } from "../platform/atomic-file.ts";
 import { fileStamp } from "../platform/stamp.ts";
-import { errorMessage } from "../platform/text.ts";
+import { ellipsize, errorMessage, printable } from "../platform/text.ts";
 import type { LayerRule } from "./fields.ts";
 import { parseSettings, readSettingsText } from "./jsonc.ts";
 import { isJsonObject, type JsonObject, type Layer, layersOf, type Scope, type SettingsLocation } from "./layers.ts";
 import { SECTIONS, type SectionName, type Settings } from "./schema.ts";
+
+/** Each is a notification. */
+const MAX_PROBLEMS_PER_FILE = 5;
 
 type Field = TSchema & LayerRule & { default?: unknown; enum?: unknown[] };
 type Draft = Record<SectionName, JsonObject>;
@@ -59,7 +62,10 @@ function merge(layers: Layer[]): { settings: Settings; problems: Set<string> } {
   const draft = mapValues(SECTIONS, ({ properties }) => mapValues(properties, (field: Field) => field.default));
   const problems = new Set<string>();
   for (const layer of layers) {
-    const report = (problem: string): unknown => problems.add(`${layer.file}: ${problem}`);
+    let count = 0;
+    const report = (problem: string): void => {
+      if (++count <= MAX_PROBLEMS_PER_FILE) problems.add(`${layer.file}: ${ellipsize(printable(problem), 300)}`);
+    };
     try {
       const { json, fault } = parseSettings(readSettingsText(layer.file));
       if (fault) report(fault);
@@ -67,6 +73,8 @@ function merge(layers: Layer[]): { settings: Settings; problems: Set<string> } {
     } catch (error) {
       report(`cannot be read: ${errorMessage(error)}`);
     }
+    if (count > MAX_PROBLEMS_PER_FILE)
+      problems.add(`${layer.file}: and ${count - MAX_PROBLEMS_PER_FILE} more problems`);
   }
   return { settings: draft as Settings, problems };
 }

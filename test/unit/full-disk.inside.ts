@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statfsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { Listing } from "../../src/hub/listing.ts";
 import { writePrivateFile } from "../../src/platform/state.ts";
 import { contentHash } from "../../src/platform/text.ts";
 import { writeAll } from "../../src/platform/write-all.ts";
@@ -13,6 +14,7 @@ import { ScriptedModel, write } from "../support/model.ts";
 import { RpcPi } from "../support/pi.ts";
 import { projectWithTools } from "../support/project-tools.ts";
 import { useScratchHome, writeFiles } from "../support/scratch.ts";
+import { lockfilesIn } from "../support/wire.ts";
 
 const disk = process.env.TEST_SMALL_DISK;
 const ballast = join(disk, "ballast");
@@ -63,6 +65,17 @@ suite("a full disk", () => {
     await assert.rejects(writePrivateFile(join(folder, "state"), LARGE), /ENOSPC/);
     await assert.rejects(new SettingsStore({ agentDir: folder }).update("user", "checks", "tsc", false), /ENOSPC/);
     assert.deepEqual(contentsOf(folder), before);
+  });
+
+  test("a lockfile that could not be written appears once there is room", async () => {
+    useScratchHome();
+    process.env.HOME = folder;
+    const listing = new Listing({ port: 1, token: "t" });
+    await closing({ close: () => listing.withdraw() });
+    fillDisk(0);
+    assert.throws(() => listing.publish([folder]), /ENOSPC/);
+    rmSync(ballast);
+    await eventually(() => assert.deepEqual(lockfilesIn(folder)[0].workspaces, [folder]));
   });
 
   test("as the state folder, it costs Pi only undo, is named once, and is used again when there is room", async () => {

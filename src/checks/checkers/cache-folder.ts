@@ -9,11 +9,15 @@ const MAX_BYTES = 4 * 1024 ** 3;
 
 let nextPruning = 0;
 
-/** Where a tool keeps its caches and build output for one configuration, outside the project. */
+/**
+ * Where a tool keeps its caches and build output for one configuration, outside the project. It may be
+ * missing, as on a full disk: most tools do without it, and the others fail with their own words.
+ */
 export async function cacheFolder(tool: string, config: string): Promise<string> {
   const folder = statePath("tool-cache", `${tool}-${stateKey(config)}`);
-  await makePrivateFolder(folder);
-  await utimes(folder, new Date(), new Date());
+  await makePrivateFolder(folder)
+    .then(() => utimes(folder, new Date(), new Date()))
+    .catch(() => {});
   if (Date.now() > nextPruning) {
     nextPruning = Date.now() + HOUR_MS;
     // Another hub may be pruning too, and a failure costs only disk space until the next time.

@@ -7,6 +7,9 @@ import type { Node } from "web-tree-sitter";
 /** The most words that one word expands to, and the most files that a command is said to write. */
 export const MAX_FILES = 5000;
 
+/** A longer value is no path, and `x=$x$x` would double it without end. */
+const MAX_VALUE_LENGTH = 4096;
+
 /** A word after expansion, or `undefined` where only running the command would tell. */
 export type Word = string | undefined;
 
@@ -76,7 +79,9 @@ function doubleQuoted(text: string, scope: Scope): string[] | undefined {
 function valuesOf(expansion: string, scope: Scope): string[] | undefined {
   const name = /^\$\{?(\w+)\}?$/.exec(expansion)?.[1] ?? "";
   const builtIn = name === "PWD" ? scope.cwd : name === "HOME" ? homedir() : undefined;
-  const known = (scope.variables[name] ?? [builtIn]).filter((value) => value !== undefined);
+  const known = (scope.variables[name] ?? [builtIn]).flatMap((value) =>
+    value === undefined || value.length > MAX_VALUE_LENGTH ? [] : value,
+  );
   return known.length > 0 ? known.map(quote) : undefined;
 }
 
@@ -93,17 +98,24 @@ function expandBraces(pattern: string): string[] {
   const done: string[] = [];
   const pending = [pattern];
   for (let next = pending.pop(); next !== undefined && done.length < MAX_FILES; next = pending.pop()) {
-    const match = /(?<!\\)\{(?:(\d+)\.\.(\d+)|([^{},]*,[^{}]*))\}/.exec(next);
+    const match = /(?<!\\)\{(?:(\d{1,15})\.\.(\d{1,15})|([^{},]*,[^{}]*))\}/.exec(next);
     if (!match) done.push(next);
     else {
-      const [whole, from = "", to, list] = match;
-      const length = Math.min(Number(to) - Number(from) + 1, MAX_FILES);
-      const numbered = (_: unknown, step: number): string => String(Number(from) + step).padStart(from.length, "0");
-      for (const choice of (list?.split(/(?<!\\),/) ?? Array.from({ length }, numbered)).reverse())
+      const [whole, from = "", to = "", list] = match;
+      for (const choice of (list?.split(/(?<!\\),/) ?? sequence(from, to)).reverse())
         pending.push(next.slice(0, match.index) + choice + next.slice(match.index + whole.length));
     }
   }
   return done;
+}
+
+/** `{from..to}`, up or down. A leading zero at either end pads them all. */
+function sequence(from: string, to: string): string[] {
+  const distance = Number(to) - Number(from);
+  const width = [from, to].some((end) => /^0\d/.test(end)) ? Math.max(from.length, to.length) : 0;
+  return Array.from({ length: Math.min(Math.abs(distance) + 1, MAX_FILES) }, (_, step) =>
+    String(Number(from) + step * Math.sign(distance)).padStart(width, "0"),
+  );
 }
 
 function expandGlob(pattern: string, cwd: Word): Word[] {

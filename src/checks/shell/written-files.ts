@@ -10,7 +10,8 @@ const SUBSHELLS = new Set(["subshell", "command_substitution", "process_substitu
 /** Commands that run the rest of their arguments as a command. */
 const WRAPPERS = new Set(["builtin", "command", "env", "exec", "nice", "nohup", "sudo", "time", "timeout"]);
 const SHELLS = new Set(["bash", "sh", "zsh"]);
-const DEVICE = /^([a-z]:)?[\\/](dev|proc)[\\/]/i;
+/** As the shell spells it. On Windows, `C:\dev` is a folder like any other. */
+const DEVICE = /^\/(dev|proc)\//;
 const MAX_DEPTH = 1000;
 
 /** The canonical paths of the files that `command` names as written, in the order that it names them. */
@@ -115,7 +116,8 @@ class Walk {
   #add(words: Word[], { cwd }: Scope): void {
     for (const word of words) {
       const path = pathOf(word, cwd);
-      if (path && !DEVICE.test(path) && this.paths.size < MAX_FILES) this.paths.add(path);
+      if (path && ![word, path].some((name = "") => DEVICE.test(name)) && this.paths.size < MAX_FILES)
+        this.paths.add(path);
     }
   }
 }

@@ -2,7 +2,9 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { MAX_FRAME_BYTES } from "../../../src/hub/server.ts";
+import { MAX_REQUESTS_IN_FLIGHT } from "../../../src/hub/router.ts";
+import { HubClient } from "../../../src/protocol/client.ts";
+import { MAX_FRAME_BYTES, MAX_FRAME_VALUES } from "../../../src/protocol/frame-limits.ts";
 import { describeServer } from "../../../src/protocol/lockfile.ts";
 import { notify } from "../../../src/protocol/rpc.ts";
 import { MAX_UNREAD_BYTES } from "../../../src/protocol/socket.ts";
@@ -124,6 +126,45 @@ suite("hub: server", () => {
     assert.deepEqual(await large.call("ping"), {});
     large.socket.send(" ".repeat(MAX_FRAME_BYTES + 1));
     assert.equal(await large.closed, 1009);
+  });
+
+  test("a frame with too many values closes the connection, and those in a string do not count", async () => {
+    const client = await WireClient.join(window, folder);
+    // The envelope has five of its own.
+    const params = (count: number) => ({ list: Array(count - 5).fill('\\",[{') });
+    assert.deepEqual(await client.call("ping", params(MAX_FRAME_VALUES)), {});
+    void client.request("ping", params(MAX_FRAME_VALUES + 1));
+    assert.equal(await client.closed, 1009);
+  });
+
+  test("our client refuses a request that would not fit, and keeps its window", async () => {
+    const client = await closing(new HubClient({ cwd: folder, mode: "cli" }));
+    const tooLarge = { data: { code: "limit_exceeded", retry_after_ms: undefined } };
+    await assert.rejects(client.call("review/propose", { path: "a", text: "é".repeat(MAX_FRAME_BYTES / 2) }), tooLarge);
+    await assert.rejects(client.call("review/rewind", { prompts: Array(MAX_FRAME_VALUES).fill("") }), tooLarge);
+    const connected = client.link.window;
+    assert.equal((await client.call("session/describe", {})).editor, "Test Editor 1.0");
+    assert.equal(client.link.window, connected);
+  });
+
+  test("256 requests may be in flight, and one more is refused until they end", async () => {
+    const waiting = [];
+    const reviewEditor = { ask: () => new Promise((resolve) => waiting.push(resolve)) };
+    const client = await closing(WireClient.join(await closing(serveFolders([folder], { reviewEditor })), folder));
+    const calls = Array.from({ length: MAX_REQUESTS_IN_FLIGHT }, () =>
+      client.call("review/propose", { path: "a", text: "" }),
+    );
+    await assert.rejects(client.call("review/news"), /More than 256/);
+    assert.equal(waiting.length, MAX_REQUESTS_IN_FLIGHT);
+    for (const approve of waiting) approve({ approved: true });
+    await Promise.all(calls);
+    assert.deepEqual(await client.call("review/news"), { text: "" });
+  });
+
+  test("a path may have 4,096 characters and no more", async () => {
+    const client = await closing(WireClient.join(window, folder));
+    assert.deepEqual(await client.call("checks/warm", { path: "a".repeat(4096) }), {});
+    await assert.rejects(client.call("checks/warm", { path: "a".repeat(4097) }), /params.path .* 4096/);
   });
 
   test("no frame stops the hub", async () => {

@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
+import { MAX_SETTINGS_BYTES } from "../../../src/settings/jsonc.ts";
+import { SECTIONS } from "../../../src/settings/schema.ts";
 import { SettingsStore } from "../../../src/settings/store.ts";
 import { scratchFolder, writeFiles } from "../../support/scratch.ts";
 
@@ -56,6 +58,34 @@ suite("settings", () => {
     assert.deepEqual(store.current.ide.secretPatterns, ["*.mine", "*.ours"]);
     assert.deepEqual(store.current.checks.extraPath, []);
     assert.match(problems[0], /"checks.extraPath" counts only in user settings/);
+  });
+
+  test("a file of 1 MiB is read, and a larger one is named", () => {
+    const text = '{"checks": {"waitMs": 5}}'.padEnd(MAX_SETTINGS_BYTES);
+    assert.equal(storeOf({ "pi-hub.json": text }).store.current.checks.waitMs, 5);
+    const { store, problems } = storeOf({ "pi-hub.json": `${text} ` });
+    assert.equal(store.current.checks.waitMs, 2000);
+    assert.match(problems.join(), /larger than 1 MiB/);
+  });
+
+  test("every number is taken at its limits, and refused just past them", () => {
+    const { store, agentDir } = storeOf();
+    for (const [section, { properties }] of Object.entries(SECTIONS))
+      for (const [key, { minimum, maximum, default: usual }] of Object.entries(properties)) {
+        const read = (value: number) => {
+          writeFiles(agentDir, { "pi-hub.json": JSON.stringify({ [section]: { [key]: value } }) });
+          return store.at("user")[section][key];
+        };
+        if (minimum !== undefined) assert.deepEqual([read(minimum), read(minimum - 1)], [minimum, usual], key);
+        if (maximum !== undefined) assert.deepEqual([read(maximum), read(maximum + 1)], [maximum, usual], key);
+      }
+  });
+
+  test("of many problems in one file, five are named and the rest counted", () => {
+    const keys = Object.fromEntries(Array.from({ length: 100 }, (_, index) => [`key${index}`, 1]));
+    const { store, problems } = storeOf({ "pi-hub.json": JSON.stringify({ checks: { ...keys, waitMs: 5 } }) });
+    assert.deepEqual([store.current.checks.waitMs, problems.length], [5, 6]);
+    assert.match(problems[5], /and 95 more problems/);
   });
 
   test("a change applies to the next read", () => {

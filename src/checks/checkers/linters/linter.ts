@@ -1,5 +1,6 @@
 import type { Static, TSchema } from "typebox";
-import { Check } from "typebox/value";
+import { Compile, type Validator } from "typebox/compile";
+import { remembered } from "../../../platform/collections.ts";
 import { splitLines } from "../../../platform/text.ts";
 import type { Finding } from "../../../protocol/findings.ts";
 import type { CheckerResult } from "../checker.ts";
@@ -69,10 +70,13 @@ export interface Problem extends Pick<Finding, "line" | "column" | "severity" | 
   unit: "byte" | "character" | "utf16";
 }
 
+/** Compiled, as a report may hold thousands of problems. */
+const validators = new WeakMap<TSchema, Validator>();
+
 export function parseJson<S extends TSchema>(schema: S, text: string): Static<S> {
   const value: unknown = JSON.parse(text);
-  if (!Check(schema, value)) throw new Error("unexpected JSON");
-  return value;
+  if (!remembered(validators, schema, () => Compile<TSchema>(schema)).Check(value)) throw new Error("unexpected JSON");
+  return value as Static<S>;
 }
 
 export function outputLines(text: string): string[] {

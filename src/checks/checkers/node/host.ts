@@ -53,7 +53,7 @@ export class NodeToolHost {
     };
     return this.#child.inTurn(async (child) => {
       // The cache only speeds up the start.
-      this.#compileCache ??= await cacheFolder("node", this.#root).catch(() => undefined);
+      this.#compileCache ??= await cacheFolder("node", this.#root);
       if ([...this.#loadedStamps].some(([file, stamp]) => fileStamp(file) !== stamp)) this.#restart();
       let result = await attempt(child);
       if (result.needsNewChild) {

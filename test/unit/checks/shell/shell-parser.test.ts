@@ -43,6 +43,7 @@ const CASES: [string, ...string[]][] = [
   ["rm *.ts src/*.j? nothing*", "a.ts", "b.ts", "src/d.js"],
   ['touch "(app)"/*.tsx app/[id].tsx', "(app)/page.tsx", "app/[id].tsx"],
   ["touch x.{js,ts} n{1..2}", "x.js", "x.ts", "n1", "n2"],
+  ["touch d{10..8} z{9..010}", "d10", "d9", "d8", "z009", "z010"],
   ['dir=src; touch "$dir/v" $dir/w "$PWD/p"', "src/v", "src/w", "p"],
   ['for f in *.ts; do sed -i s/a/b/ "$f"; done', "a.ts", "b.ts"],
   ['touch $unset "$(date).log" `date`; x=$(date); touch "$x"'],
@@ -75,9 +76,26 @@ suite("ShellParser", () => {
 
   test("a command that expands or nests without end is cut short or refused", async () => {
     assert.equal((await parser.filesWrittenBy(`touch ${"{a,b}".repeat(40)}`, cwd)).length, 5000);
-    await assert.rejects(
-      parser.filesWrittenBy(`${"( ".repeat(5000)}rm a${" )".repeat(5000)}`, cwd),
-      /nested more than/,
+    assert.equal((await parser.filesWrittenBy(`touch ${"{a,b}".repeat(40)}{2..1}`, cwd)).length, 5000);
+    assert.deepEqual(await parser.filesWrittenBy(`x=a; ${"x=$x$x; ".repeat(60)}touch $x b`, cwd), [join(cwd, "b")]);
+    const nested = (levels: number) => `${"( ".repeat(levels)}rm a${" )".repeat(levels)}`;
+    assert.deepEqual(await parser.filesWrittenBy(nested(990), cwd), [join(cwd, "a")]);
+    await assert.rejects(parser.filesWrittenBy(nested(1001), cwd), /nested more than/);
+  });
+
+  test("a command of 4 million characters is read, and a longer one refused", async () => {
+    const command = "touch a #".padEnd(4_000_000, "x");
+    assert.deepEqual(await parser.filesWrittenBy(command, cwd), [join(cwd, "a")]);
+    await assert.rejects(parser.filesWrittenBy(`${command}x`, cwd), /longer than 4 million/);
+  });
+
+  test("any mix of the shell's special characters gives absolute paths or none", async () => {
+    const unit = fc.constantFrom(..."{}[]()*?\\'\"$`~!<>|&;,.-=+@:^ \n\0a1é😀", "..", "[[:", "${", "$(", "<<");
+    await fc.assert(
+      fc.asyncProperty(fc.constantFrom("rm", "cp", "sed -i", "echo >"), fc.string({ unit }), async (start, rest) => {
+        for (const path of await parser.filesWrittenBy(`${start} ${rest}`, cwd)) assert.ok(isAbsolute(path));
+      }),
+      { numRuns: 500 },
     );
   });
 
