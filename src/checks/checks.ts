@@ -1,6 +1,7 @@
 import { Emitter, type Event } from "vscode-jsonrpc/node";
 import { logError } from "../log/log.ts";
 import { remembered } from "../platform/collections.ts";
+import { withDeadline } from "../platform/deadline.ts";
 import { filterPaced, mapPaced } from "../platform/pace.ts";
 import type { Trust } from "../platform/trust.ts";
 import type { Report } from "../protocol/check-methods.ts";
@@ -76,7 +77,7 @@ export class Checks {
   /** Records the state before a tool call, and takes the baselines that cannot be worked out later. */
   async begin(asker: Asker, call: ToolCall, signal: AbortSignal): Promise<void> {
     const context = this.#context();
-    const patience = AbortSignal.any([signal, AbortSignal.timeout(Math.max(context.settings.waitMs, 1000))]);
+    const patience = withDeadline(signal, Math.max(context.settings.waitMs, 1000));
     const named = [...(await this.ledger.begin(asker, call, patience))];
     const baselines = named.slice(0, MAX_PREPARED_FILES).map(async ([path, content]) => {
       if (!content || !this.#picker.isWanted(path, context.settings)) return;

@@ -1,4 +1,5 @@
 import { logPhase } from "../../log/log.ts";
+import { withDeadline } from "../../platform/deadline.ts";
 import { ellipsize, errorMessage, plural, printable } from "../../platform/text.ts";
 import type { NavigateParams, NavigateResult, Relation } from "../../protocol/navigation-methods.ts";
 import { untilAborted } from "../../protocol/rpc.ts";
@@ -40,7 +41,7 @@ export class Navigator {
       return { kind: "none", why: `${plural(justWritten.length, "file")} changed moments ago` };
     }
     const started = performance.now();
-    const bounded = AbortSignal.any([signal, AbortSignal.timeout(SERVER_TIMEOUT_MS)]);
+    const bounded = withDeadline(signal, SERVER_TIMEOUT_MS);
     try {
       return await untilAborted(this.#editor.ask({ relation, path, line, column, justWritten }, bounded), bounded);
     } catch (error) {

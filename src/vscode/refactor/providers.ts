@@ -1,5 +1,7 @@
 // Refactorings from whichever language server the editor has for a file.
+
 import * as vscode from "vscode";
+import { withDeadline } from "../../platform/deadline.ts";
 import { canonicalPath } from "../../platform/paths.ts";
 import { contentHash, decodeText, errorMessage } from "../../platform/text.ts";
 import { bytesIfAny } from "../../platform/write-all.ts";
@@ -21,7 +23,7 @@ interface Loaded {
 
 export async function* providerProposals(job: Job, related: string[], cancelled: AbortSignal): AsyncIterable<Proposal> {
   if (job.kind === "moveFile" || job.kind === "moveToFile" || job.kind === "changeSignature") return;
-  const signal = AbortSignal.any([cancelled, AbortSignal.timeout(ANSWER_TIMEOUT_MS)]);
+  const signal = withDeadline(cancelled, ANSWER_TIMEOUT_MS);
   // A server hears of a loaded document's text at once, but of a write to any other file only when a watcher has.
   const paths = [...new Set([job.path, ...related.slice(0, MAX_OPENED)])];
   const loaded = new Map(await Promise.all(paths.map(async (path) => [path, await load(path, signal)] as const)));
