@@ -3,6 +3,7 @@ import { readFile } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { type Static, Type } from "typebox";
 import { Check } from "typebox/value";
+import { remembered } from "../../../platform/collections.ts";
 import { canonicalPath, foldersUp } from "../../../platform/paths.ts";
 import { type Linter, outputLines, type Problem, parseJson, severity } from "./linter.ts";
 
@@ -18,6 +19,7 @@ const Artifact = Type.Object({
   target: Type.Object({ name: Type.String() }),
   filenames: Type.Array(Type.String()),
 });
+const Finished = Type.Object({ reason: Type.Literal("build-finished"), success: Type.Boolean() });
 const CompilerMessage = Type.Object({
   manifest_path: Type.String(),
   message: Type.Object({
@@ -44,11 +46,11 @@ export const clippy: Linter = {
   missing: /no such (sub)?command|is not installed/,
   parse({ stdout }) {
     const lines = outputLines(stdout);
-    const finished = Type.Object({ reason: Type.Literal("build-finished"), success: Type.Boolean() });
-    const { success } = parseJson(finished, lines.at(-1) ?? "");
+    const { success } = parseJson(Finished, lines.at(-1) ?? "");
+    const places = new Map<string, string>();
     const problems = lines
       .filter((line) => line.startsWith('{"reason":"compiler-message"'))
-      .flatMap((line) => toProblems(parseJson(CompilerMessage, line)));
+      .flatMap((line) => toProblems(parseJson(CompilerMessage, line), places));
     if (!success && !problems.some(({ severity }) => severity === "error")) throw new Error("the build failed");
     return { problems, incomplete: success ? undefined : "Clippy lints only a crate that compiles" };
   },
@@ -63,15 +65,17 @@ export const clippy: Linter = {
   },
 };
 
-function toProblems({
-  manifest_path,
-  message: { message, level, code, spans },
-}: Static<typeof CompilerMessage>): Problem[] {
+function toProblems(
+  { manifest_path, message: { message, level, code, spans } }: Static<typeof CompilerMessage>,
+  places: Map<string, string>,
+): Problem[] {
   let span = spans.find(({ is_primary }) => is_primary);
   // An error inside another crate's macro belongs to the place that uses it.
   while (span && isAbsolute(span.file_name) && Check(Expanded, span)) span = span.expansion.span;
   if (!span) return [];
-  const position = { path: locate(manifest_path, span.file_name), line: span.line_start, column: span.column_start };
+  const name = span.file_name;
+  const path = remembered(places, `${manifest_path}\0${name}`, () => locate(manifest_path, name));
+  const position = { path, line: span.line_start, column: span.column_start };
   return [{ ...position, unit: "character", severity: severity(level.startsWith("error")), code: code?.code, message }];
 }
 

@@ -9,6 +9,7 @@ const Comment = Type.Object({
   code: Type.Integer(),
   message: Type.String(),
 });
+const ShellcheckReport = Type.Object({ comments: Type.Array(Comment) });
 
 export const shellcheck: Linter = {
   name: "shellcheck",
@@ -24,16 +25,14 @@ export const shellcheck: Linter = {
   },
   problemExitCodes: [1],
   parse: ({ stdout }) => ({
-    problems: parseJson(Type.Object({ comments: Type.Array(Comment) }), stdout).comments.map(
-      ({ file, line, column, level, code, message }) => ({
-        path: file === "-" ? undefined : file,
-        line,
-        column,
-        unit: "character",
-        severity: severity(level === "error"),
-        code: `SC${code}`,
-        message,
-      }),
-    ),
+    problems: parseJson(ShellcheckReport, stdout).comments.map(({ file, line, column, level, code, message }) => ({
+      path: file === "-" ? undefined : file,
+      line,
+      column,
+      unit: "character",
+      severity: severity(level === "error"),
+      code: `SC${code}`,
+      message,
+    })),
   }),
 };

@@ -4,6 +4,7 @@ import { chmodSync, existsSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { cacheFolder, pruneCaches } from "../../../../src/checks/checkers/cache-folder.ts";
+import { runCommand } from "../../../../src/checks/checkers/run-command.ts";
 import { isProcessAlive } from "../../../../src/platform/processes.ts";
 import { WarmChild } from "../../../../src/protocol/warm-child.ts";
 import { eventually } from "../../../support/eventually.ts";
@@ -96,6 +97,15 @@ suite("a tool's processes", () => {
     await assert.rejects(check('console.error("out of luck"); process.exit(9)'), /exit code 9\): out of luck/);
     await assert.rejects(check('console.log("hello")'), /not understood.*hello/);
     await assert.rejects(check('process.kill(process.pid, "SIGKILL")'), /SIGKILL|exit code 1/);
+  });
+
+  test("64 MB of output is read, and more is an error", async () => {
+    const print = (bytes: number) => {
+      const args = ["-e", `process.stdout.write(Buffer.alloc(${bytes}, 120))`];
+      return runCommand({ command: process.execPath, args, cwd: ".", env: {} }, new AbortController().signal);
+    };
+    assert.equal((await print(64e6)).stdout.length, 64e6);
+    await assert.rejects(print(64e6 + 1), /more than 64 MB/);
   });
 
   test("a tool does not inherit what makes Electron act as Node", async () => {
