@@ -23,15 +23,16 @@ const SECRET_PATTERNS = [
   ".pi/ide/*.lock",
 ];
 
-/** Tells whether a file looks secret by its path. Each pattern, `extraPatterns` too, matches at any depth. */
+/** Tells whether a file looks secret by its path. Each pattern matches at any depth, and a user's may name a folder. */
 export function secretMatcher(extraPatterns: readonly string[] = []): (path: string) => boolean {
-  const globs = [...SECRET_PATTERNS, ...extraPatterns].map((pattern) =>
-    pattern
-      .replaceAll("\\", "/")
-      .replace(/^(\.?\/)?/, "**/")
-      .replace(/\/$/, "/**"),
-  );
+  const extra = extraPatterns.map((pattern) => spelling(pattern).replace(/^[.~]?\/|\/$/g, ""));
+  const globs = [...SECRET_PATTERNS, ...extra.map((glob) => `${glob}{,/**}`)].map((glob) => `**/${glob}`);
   const matches = picomatch(globs, { dot: true, nocase: true });
   // A glob's star stops at a line break, which a file name may hold.
-  return (path) => matches(path.replaceAll("\\", "/").replace(/^\/+|[\r\n]/g, ""));
+  return (path) => matches(spelling(path).replace(/^\/+|[\r\n]/g, ""));
+}
+
+/** macOS may store an accent apart from its letter, where a keyboard types the two as one. */
+function spelling(path: string): string {
+  return path.replaceAll("\\", "/").normalize();
 }

@@ -98,6 +98,16 @@ suite("secret-looking files", () => {
     assert.deepEqual(plain.filter(matches), []);
   });
 
+  test("a user's pattern covers a folder however it is written, and in either Unicode form", () => {
+    for (const pattern of ["clé", "clé/", "./clé", "/clé/**", "~/clé/*", "clé\\", "cl*", "me/clé"]) {
+      const matches = secretMatcher([pattern]);
+      for (const path of ["/me/clé/a", "/me/clé/deep/.a".normalize("NFD"), "C:\\me\\CLÉ\\a"])
+        assert.ok(matches(path), `${pattern} covers ${path}`);
+      assert.ok(!matches("/me/oncle/a"), pattern);
+    }
+    assert.ok(secretMatcher(["*.mine"])("/me/a.mine") && !secretMatcher(["*.mine"])("/me/a.miner"));
+  });
+
   test("a harmless name that links to one counts too", () => {
     const folder = scratchFolder({ ".ssh/config": "" });
     symlinkSync(join(folder, ".ssh"), join(folder, "notes"), "junction");
