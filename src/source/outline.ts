@@ -1,6 +1,6 @@
 // What the index knows of a file's structure. Lines count from 1, and ranges include both ends.
 
-export const SYMBOL_KINDS = [
+const SYMBOL_KINDS = [
   "function",
   "method",
   "class",

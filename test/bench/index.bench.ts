@@ -83,6 +83,9 @@ async function compare(name: CorpusName): Promise<Row[]> {
   await peer.close();
   const server = await startMcp(folder, env);
   const queryMs = await queryTime(server, "source_query", queries);
+  const spanMs = await typically(() =>
+    timeOf(() => server.call("source_span", { path: edited, startLine: 1, endLine: 1 })),
+  );
   const editMs = await typically((sample) => timeUntilFound(server, join(folder, edited), sample));
   await server.close();
   const hubRow = await askAsTheChecksDo(name, folder, edited);
@@ -112,6 +115,7 @@ async function compare(name: CorpusName): Promise<Row[]> {
     },
     fasterRow(`${name}: from a write to its being found`, editMs, "sync", syncMs, 10),
     fasterRow(`${name}: \`source_query\` over MCP`, queryMs, "explore", exploreMs, 20),
+    { name: `${name}: one line by \`source_span\`, which is the round trip alone`, measured: milliseconds(spanMs) },
     hubRow,
   ];
 }
@@ -122,12 +126,7 @@ async function askAsTheChecksDo(name: string, root: string, edited: string): Pro
   const builder = open();
   await builder.answer("source/index", {}, { cwd: root, sessionId: "" }).finally(() => builder.dispose());
   const index = open();
-  const time = (work: () => Promise<unknown>) =>
-    typically(async () => {
-      const started = performance.now();
-      await work();
-      return { ms: performance.now() - started };
-    });
+  const time = (work: () => Promise<unknown>) => typically(() => timeOf(work));
   const importersMs = await time(() => index.importersOf([join(root, edited)]));
   const bytes = totalBytes(residentBytes(index.pid));
   const changesMs = await time(async () => index.changesSince(await index.markChanges()));
@@ -206,6 +205,12 @@ function addFunction(file: string, sample) {
   const code = { ts: `export function ${name}() {}`, py: `def ${name}(): pass`, go: `func ${name}() {}` };
   appendFileSync(file, `\n${code[file.slice(-2)]}\n`);
   return name;
+}
+
+async function timeOf(work: () => Promise<unknown>) {
+  const started = performance.now();
+  await work();
+  return { ms: performance.now() - started };
 }
 
 async function typically(measure: (sample: number) => Promise<{ ms: number }>) {

@@ -5,9 +5,12 @@ const QUOTED = String.raw`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`;
 const SLASH_COMMENT = String.raw`//.*|/\*[^]*?(?:\*/|(?![^]))`;
 const TRIPLE_QUOTED = String.raw`"""(?:[^\\]|\\[^])*?"""|'''(?:[^\\]|\\[^])*?'''`;
 
-/** The first group is text that may hold code, such as a template, and is passed over as it is. */
-const prose = (kept: string, blanked: string): RegExp => new RegExp(`(${kept})|${blanked}`, "g");
-const SCRIPT = prose(String.raw`\x60(?:[^\x60\\]|\\[^])*\x60|\\.`, `${SLASH_COMMENT}|${QUOTED}`);
+/**
+ * The first group is text that may hold code, such as a template, and is passed over as it is. So is a stray escape,
+ * because each `\"` of a long line would otherwise be tried as the start of a string.
+ */
+const prose = (kept: string, blanked: string): RegExp => new RegExp(`(${kept}|\\\\.)|${blanked}`, "g");
+const SCRIPT = prose(String.raw`\x60(?:[^\x60\\]|\\[^])*\x60`, `${SLASH_COMMENT}|${QUOTED}`);
 const HASH_COMMENTED = prose(String.raw`"(?:[^"\\\n]|\\.)*"|\S#`, "#.*");
 const C_LIKE = prose(String.raw`'(?:\\.|.)'`, String.raw`${SLASH_COMMENT}|"(?:[^"\\\n]|\\.)*"`);
 const PROSE: Record<string, RegExp> = {

@@ -1,8 +1,8 @@
 // The files through which a JavaScript or TypeScript project is run or used from outside.
 import { posix } from "node:path";
-import { parseSettings } from "../../settings/jsonc.ts";
 import type { Request } from "../answers/request.ts";
 import type { IndexedFile } from "../indexed-file.ts";
+import { jsonOf, stringsIn } from "../relations/config-json.ts";
 import { isScript } from "./code-text.ts";
 import { isFolderEntry } from "./file-roles.ts";
 import { readNamed } from "./reading.ts";
@@ -50,9 +50,8 @@ export function stemOf(path: string): string {
 
 /** A manifest names build output, so its paths and the sources' are compared without their first folders. */
 function packageOf(request: Request, manifest: IndexedFile): { folder: string; named: RegExp[] } {
-  const { json } = parseSettings(readNamed(request, manifest)?.lines.text ?? "");
-  const paths = JSON.stringify(MANIFEST_FIELDS.map((field) => json[field])).matchAll(/"([^"]+)"(?!:)/g);
-  const named = [...paths].map(([, path = ""]) => {
+  const json = jsonOf(readNamed(request, manifest)?.lines.text);
+  const named = stringsIn(MANIFEST_FIELDS.map((field) => json[field])).map((path) => {
     const [before = "", after] = stemOf(posix.normalize(path)).replace(BUILD_FOLDERS, "").split("*");
     const literal = (text: string): string => text.replace(/\W/g, "\\$&");
     // A bundle is named after its entry, which may lie in any folder.

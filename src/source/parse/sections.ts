@@ -44,7 +44,7 @@ function sections(lines: Lines, kind: SymbolKind, openings: Iterable<Opening>): 
 }
 
 function* headings(lines: Lines): Generator<Opening> {
-  let fence = lines.line(1) === "---" ? "---" : undefined;
+  let fence = lines.line(1).trimEnd() === "---" ? "---" : undefined;
   for (let line = fence ? 2 : 1; line <= lines.count; line++) {
     const text = lines.line(line);
     if (fence) {

@@ -1,7 +1,7 @@
 // Imports of TypeScript and JavaScript: relative paths, the aliases of tsconfig.json, and a workspace's own packages.
 import { posix } from "node:path";
-import { parseSettings } from "../../settings/jsonc.ts";
 import { isJsonObject, type JsonObject } from "../../settings/layers.ts";
+import { jsonOf, stringsIn } from "./config-json.ts";
 import { firstFile, foldersAbove, KEY, type Project, type Resolver } from "./project.ts";
 
 /** Patterns with at most one star, and the root-relative paths that each stands for. */
@@ -119,13 +119,4 @@ function mapAliases(map: unknown, place: (target: string) => string): Aliases {
   return Object.entries(isJsonObject(map) ? map : {})
     .sort(([a], [b]) => fixed(b) - fixed(a) || b.length - a.length)
     .map(([pattern, targets]) => [pattern, stringsIn(targets).map(place)]);
-}
-
-function stringsIn(value: unknown): string[] {
-  if (typeof value === "string") return [value];
-  return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
-}
-
-function jsonOf(text = ""): JsonObject {
-  return parseSettings(text).json;
 }

@@ -55,6 +55,8 @@ const resolveGo: Resolver = (specifier, _from, project) => {
   return [...inModules, ...inRoot].map(KEY.package).filter((key) => project.find(key).size > 0);
 };
 
+/** Cargo makes each of these the root of a crate, so its modules lie beside it. */
+const CARGO_TARGET = /(^|\/)src\/bin\/[^/]+$|^(?!(.*\/)?src\/)(.*\/)?((tests|examples|benches)\/[^/]+|build\.rs)$/;
 const RUST_STEPS = new Map([
   ["self", "."],
   ["super", ".."],
@@ -63,7 +65,9 @@ const RUST_STEPS = new Map([
 const resolveRust: Resolver = (specifier, from, project) => {
   const segments = specifier.split("::").map((segment) => segment.trim());
   const crate = foldersAbove(from).find((folder) => crateRoot(folder, project).length > 0) ?? posix.dirname(from);
-  let folder = from.replace(/(^|\/)(mod|lib|main)\.rs$|\.rs$/, "") || ".";
+  let folder = CARGO_TARGET.test(from)
+    ? posix.dirname(from)
+    : from.replace(/(^|\/)(mod|lib|main)\.rs$|\.rs$/, "") || ".";
   const isRelative = /^(crate|self|super)$/.test(segments[0] ?? "");
   if (!isRelative) {
     const name = segments[0] ?? "";
@@ -75,7 +79,7 @@ const resolveRust: Resolver = (specifier, from, project) => {
   for (const segment of segments) {
     folder = segment === "crate" ? crate : posix.join(folder, RUST_STEPS.get(segment) ?? segment);
     const keys = [...firstFile(project, [`${folder}.rs`, `${folder}/mod.rs`]), ...crateRoot(folder, project)];
-    if (keys.length === 0) break;
+    if (keys.length === 0 && segment !== "self") break;
     found = keys;
   }
   return found;

@@ -11,7 +11,7 @@ export interface Located {
   why: string;
 }
 
-export const LOCATING = {
+const LOCATING = {
   /** The words of a file's own name chose the file, and say little about where in it to look. */
   wordOfFileName: 0.4,
   /** A sentence asks what code does, so functions come before declarations, and those before loose lines. */

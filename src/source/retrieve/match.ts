@@ -36,11 +36,11 @@ export interface Units {
   nameBonus: number;
 }
 
-export const BM25 = { k1: 1.2, fileB: 0.5, regionB: 0.35 };
+const BM25 = { k1: 1.2, fileB: 0.5, regionB: 0.35 };
 /** In code, a common word is often the subject, so rarity counts for less than in prose. */
-export const RARITY = { exponent: 0.55, shareOfFiles: 0.3 };
+const RARITY = { exponent: 0.55, shareOfFiles: 0.3 };
 /** What a region earns beyond its text, for each word of a name that it declares. */
-export const DECLARED = { word: 0.3, plainName: 0.1, certainName: 0.5, atTop: 0.3 };
+const DECLARED = { word: 0.3, plainName: 0.1, certainName: 0.5, atTop: 0.3 };
 /** Synonyms vouch for a word only this many times in a file. */
 const MAX_SYNONYM_COUNT = 4;
 

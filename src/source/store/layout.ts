@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { stateKey, statePath } from "../../platform/state.ts";
 
 /** Raise this whenever the tables change, or the same content would be analysed differently. */
-export const FORMAT_VERSION = 3;
+const FORMAT_VERSION = 3;
 export const DATABASE_NAME = `index-v${FORMAT_VERSION}.db`;
 export const ROOT_NOTE = "root.txt";
 export const KEPT_BACKUPS = 2;

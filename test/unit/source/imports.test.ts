@@ -72,6 +72,16 @@ suite("source: imports", () => {
       ["app/src/b.ts", "app/src/c.gen.ts", "lib/entry.ts"].map((path) => `app/a.ts > ${path}`),
     ));
 
+  test("TypeScript, beside a manifest that is nested too deep to read", () =>
+    check(
+      {
+        "a.ts": 'import "./b"; import "c";',
+        "b.ts": "",
+        "package.json": `{ "name": "c", "main": ${"[\n".repeat(20_000)}`,
+      },
+      ["a.ts > b.ts"],
+    ));
+
   test("a name that macOS lists decomposed, and an include with backslashes", () =>
     check({ "a.ts": 'import "./caf\u00e9";', "cafe\u0301.ts": "", "b.c": '#include "lib\\b.h"\n', "lib/b.h": "" }, [
       "a.ts > cafe\u0301.ts",
@@ -135,6 +145,23 @@ suite("source: imports", () => {
 
   test("Rust, with a module that is named like a property of every object", () =>
     check({ "src/lib.rs": "mod constructor;", "src/constructor.rs": "" }, ["src/lib.rs > src/constructor.rs"]));
+
+  test("Rust, in tests and binaries that are crates of their own", () =>
+    check(
+      {
+        "tests/it.rs": "mod common;",
+        "tests/common/mod.rs": "",
+        "src/bin/tool.rs": "mod args;",
+        "src/bin/args/mod.rs": "",
+        "src/tests/unit.rs": "mod cases;",
+        "src/tests/unit/cases.rs": "",
+      },
+      [
+        "tests/it.rs > tests/common/mod.rs",
+        "src/bin/tool.rs > src/bin/args/mod.rs",
+        "src/tests/unit.rs > src/tests/unit/cases.rs",
+      ],
+    ));
 
   test("Java", () =>
     check(

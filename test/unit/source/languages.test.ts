@@ -173,6 +173,9 @@ suite("source: symbols and relations", () => {
       ["1-6 heading One", "5-6 heading Two", "8-9 heading Three"],
     ));
 
+  test("Markdown, without its front matter", () =>
+    check("a.md", ["--- ", "title: x", "---", "# One"], ["4-4 heading One"]));
+
   test("YAML by key", () =>
     check(
       "a.yml",
