@@ -54,12 +54,11 @@ export class FileTree {
   /** Files that the watcher does not see, and the paths whose fate depends on each. */
   readonly #outsideFiles = new Map<string, { stamp: string; paths: Set<string> }>();
   #state: { rules: Rules; watcher: Watcher; identity: string; watches: boolean } | undefined;
-  /** Kept while its files stay as they are, so that a scan can tell that the rules are the same. */
   #gitignoresAbove: Gitignores | undefined;
   #mayWatch: boolean;
   #changes: FileChange[] = [];
 
-  /** Watching every folder doubles the cost of a scan, so `isBrief` leaves that to a second one. */
+  /** Watches pay off only in later scans, so with `isBrief` the first sets none. */
   constructor(root: string, onEvent: () => void, isBrief: boolean) {
     this.#mayWatch = !isBrief;
     this.#root = root;
@@ -88,7 +87,6 @@ export class FileTree {
     this.#mayWatch = true;
     if (!this.#state || isNew) {
       this.close();
-      this.#gitignoresAbove = undefined;
       this.#state = { rules, identity, watches, watcher: new Watcher(this.#root, watches, this.#onEvent) };
     }
     const touched = await this.#state.watcher.take();
@@ -127,7 +125,6 @@ export class FileTree {
     for (const [file, dependents] of this.#outsideFiles) {
       if (fileStamp(file) === dependents.stamp) continue;
       this.#outsideFiles.delete(file);
-      if (dependents.paths.has("")) this.#gitignoresAbove = undefined;
       for (const path of dependents.paths) paths.add(path);
     }
     const isCovered = (path: string): boolean =>
@@ -149,8 +146,8 @@ export class FileTree {
 
   *#visitRoot(hasSameRules: boolean): Generator<void> {
     this.skipped.delete("");
-    this.#gitignoresAbove ??= Gitignores.above(this.#root);
-    const gitignores = this.#gitignoresAbove;
+    const gitignores = Gitignores.above(this.#root, hasSameRules ? this.#gitignoresAbove : undefined);
+    this.#gitignoresAbove = gitignores;
     if (gitignores.checkout) {
       const { top, excludeFile } = gitignores.checkout;
       this.#dependOn(excludeFile, "");

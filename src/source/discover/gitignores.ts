@@ -29,14 +29,17 @@ export class Gitignores {
     this.#files = files;
   }
 
-  /** The rules that reach `root` from the folders above it. A root that they ignore was still asked for. */
-  static above(root: string): Gitignores {
+  /**
+   * The rules that reach `root` from the folders above it, or `previous` if they are the same. A root that they ignore
+   * was still asked for.
+   */
+  static above(root: string, previous?: Gitignores): Gitignores {
     let rules = Gitignores.NONE;
     for (const folder of [...foldersUp(root)].reverse()) {
       if (rules.against(folder, true)) rules = new Gitignores(rules.checkout, []);
       if (folder !== root) rules = rules.enter(folder, (name) => existsSync(join(folder, name)));
     }
-    return rules;
+    return previous && previous.#texts === rules.#texts ? previous : rules;
   }
 
   /** The rules inside `folder`, which these do not ignore. It is `previous` itself if nothing has changed. */
@@ -53,6 +56,10 @@ export class Gitignores {
     const rules = new Gitignores(checkout ?? this.checkout, [...parse(folder, ".gitignore", own), ...outer]);
     rules.#origin = { outer: this, texts };
     return rules;
+  }
+
+  get #texts(): string {
+    return this.#origin ? this.#origin.outer.#texts + this.#origin.texts : "";
   }
 
   /** The reason, if git ignores `path`. */

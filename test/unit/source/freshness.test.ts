@@ -77,6 +77,16 @@ for (const watchFiles of [true, false]) {
       );
     });
 
+    test("a .gitignore above the root is followed", async () => {
+      const top = repository({ "app/a.py": "", "app/b.py": "" });
+      const { paths } = await openIndex(join(top, "app"), { watchFiles });
+      assert.deepEqual(await paths(), ["a.py", "b.py"]);
+      writeFiles(top, { ".gitignore": "a.py\n" });
+      assert.deepEqual(await paths(), ["b.py"]);
+      writeFiles(top, { ".gitignore": "app/b.py\n" });
+      assert.deepEqual(await paths(), ["a.py"]);
+    });
+
     test("a query straight after each of many writes of the same size sees it", async () => {
       const { write, find } = await openIndex({}, { watchFiles });
       for (let n = 100; n < 200; n++) {
