@@ -115,6 +115,12 @@ suite("refactorings", () => {
     await client.start();
     await vscode.workspace.openTextDocument(vscode.Uri.file(`${folder}/app.py`));
     writeFiles(folder, { "app.py": `\n\n${user}` });
+    writeFiles(folder, { "loose.py": "def show(cart):\n    print(cart.total())\n" });
+    await assert.rejects(
+      call("rename", { path: "lib.py", symbol: "total", name: "gross" }),
+      /miss the use at loose\.py:2/,
+    );
+    writeFiles(folder, { "loose.py": "" });
     const result = await call("rename", { path: "lib.py", symbol: "total", name: "gross" });
     assert.equal(result.backend, "lsp");
     assert.equal(text("app.py"), `\n\n${user.replace("total", "gross")}`);

@@ -117,6 +117,24 @@ suite("applying a refactoring", () => {
     assert.equal(statSync(join(root, "lib/a.js")).mode, mode);
   });
 
+  test("a use in a file that is too large for the index is renamed, up to 16 MiB", async () => {
+    const padded = (bytes: number) => `${USER}/*${" ".repeat(bytes - USER.length - 4)}*/`;
+    const { root, text, call } = await hubOn({ "a.js": LIB, "b.js": padded(2 ** 24 + 1) });
+    await assert.rejects(call("rename", RENAME), refused("limit_exceeded", /b\.js is larger than 16 MiB/));
+    writeFiles(root, { "b.js": padded(2 ** 24) });
+    assert.match((await call("rename", { ...RENAME, preview: true })).diff, /^\+import \{ fresh \}/m);
+    assert.equal(text("a.js"), LIB);
+  });
+
+  test("letters that a code page has garbled are not carried into another file", async () => {
+    const lib = Buffer.from('export function old() {\n  return "é";\n}\nexport const kept = [old];\n', "latin1");
+    const { call } = await hubOn({ "a.js": lib, "b.js": 'import { old } from "./a.js";\nconsole.log(old());\n' });
+    await assert.rejects(
+      call("inlineFunction", { path: "a.js", symbol: "old" }),
+      refused("cannot_refactor", /b\.js would get/),
+    );
+  });
+
   test("bad requests and the backend setting get answers that name the cause", async () => {
     const { root, call } = await hubOn({ "a.js": LIB, "a.go": "package a\nfunc old() {}\n" });
     await assert.rejects(call("rename", { ...RENAME, name: "a b" }), refused("invalid_params", /not a valid name/));

@@ -49,6 +49,12 @@ export async function keeps(operation: Operation, fixture: string, ...texts: (st
     assert.ok(typeof text === "string" ? result.includes(text) : text.test(result), `${text} is not in:\n${result}`);
 }
 
+/** The text of each file that the refactoring would write, for a program that Node cannot run. */
+export async function gives(operation: Operation, fixture: string) {
+  const { root, plan } = open(operation, fixture);
+  return Object.fromEntries((await plan()).map(({ path, after }) => [displayPath(root, path), after]));
+}
+
 export async function refuses(operation: Operation, fixture: string, reason: RegExp) {
   const outcome = await open(operation, fixture)
     .plan()
