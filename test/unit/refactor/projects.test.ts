@@ -52,7 +52,7 @@ export const List = () => <ul />;`;
   });
 });
 
-suite("imports that one config does not explain", () => {
+suite("uses that are easy to overlook", () => {
   const aliased = `
 //- lib/a.ts
 export const «old» = 1;
@@ -76,6 +76,18 @@ export const b = old;`;
       'import { old } from "./bar.js";\n',
     );
   });
+
+  test("type parameters with in and out are read, and kept", async () => {
+    const types = "export interface Box<in A, /** Doc. */ out B extends Old, in out C> {}";
+    const files = await gives(
+      rename,
+      `//- a.ts\ntype «Old» = 1;\n${types}\n//- all.ts\nexport * from "./b.ts";\nlet a = ;`,
+    );
+    assert.equal(files["a.ts"], `type fresh = 1;\n${types.replace("Old", "fresh")}\n`);
+  });
+
+  test("a Python importer whose lines end in CR alone is not overlooked", () =>
+    refuses(rename, "//- a.py\n«old» = 1\n//- b.py\n# Old Mac.\rfrom a import old\r", /b\.py has syntax/));
 
   test("a file that nests too deeply is refused, and one with a syntax error is left to the server", async () => {
     const fixture = `//- a.ts\nexport const «old» = ${"[".repeat(1001)}${"]".repeat(1001)};`;

@@ -3,9 +3,8 @@ import { type Call, callsAmong } from "../shared/analysis/arguments.ts";
 import { type DeclaredFunction, declaringStatements, functionOf } from "../shared/analysis/functions.ts";
 import { checkNotPatched } from "../shared/analysis/hidden-uses.ts";
 import { loadedWith } from "../shared/analysis/loading.ts";
-import { bindingIn } from "../shared/analysis/meaning.ts";
 import { type Reference, referencesTo } from "../shared/analysis/references.ts";
-import { modulesWithStars } from "../shared/analysis/stars.ts";
+import { starUsersOf } from "../shared/analysis/stars.ts";
 import { type Context, checkNoReflection, definitionAt } from "../shared/context.ts";
 import { withComments } from "../shared/editing/changes.ts";
 import { Linker } from "../shared/editing/linker.ts";
@@ -135,7 +134,6 @@ function reasonToKeep(
   if (other) return `${other.module.place(other.node)} ${other.role === "use" ? "uses it as a value" : "exports it"}`;
   if (home.exports.get("default") && home.bindingOf(home.exports.get("default") as Node) === binding)
     return "it is the default export";
-  const candidates = binding.scope === home.root ? modulesWithStars(context, home) : [];
-  const star = candidates.find((module) => bindingIn(context.resolver.exported(module, binding.name)) === binding);
+  const [star] = starUsersOf(context, { module: home, binding });
   return star && `${star.path} exports it`;
 }

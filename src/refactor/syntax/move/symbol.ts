@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import { decline, type JobOf } from "../../job.ts";
 import { declaringStatements } from "../shared/analysis/functions.ts";
-import { checkCanBeModule, checkNotPatched } from "../shared/analysis/hidden-uses.ts";
+import { checkCanBeModule } from "../shared/analysis/globals.ts";
+import { checkNotPatched } from "../shared/analysis/hidden-uses.ts";
 import { hasLoadEffects, isLoadTimeImport, loadTimeNodes } from "../shared/analysis/loading.ts";
 import { bindingIn, type Definition, fileIn } from "../shared/analysis/meaning.ts";
 import { isExported, type Reference, referencesTo } from "../shared/analysis/references.ts";
@@ -155,7 +156,8 @@ function prepare(context: Context, job: JobOf<"moveToFile">): Move {
     );
   const offered = context.resolver.exported(to, name);
   if (taken || (offered && bindingIn(offered) !== binding)) decline(`${name} is already in use in ${to.path}`);
-  for (const module of starImportersOf(context, to)) checkFreeForStar(context, module, name, binding);
+  for (const path of starImportersOf(context, to))
+    checkFreeForStar(context, context.workspace.module(path), name, binding);
   const references = referencesTo(context, definition).filter(
     ({ module, node }) => module !== home || !statements.some((statement) => holds(statement, node)),
   );
@@ -201,28 +203,18 @@ function repointImports(
 }
 
 /** Whether the home must go on offering the name: to a star, as a member of the module, or for what it does on load. */
-function mustPassOn({ workspace, resolver }: Context, move: Move): boolean {
+function mustPassOn(context: Context, move: Move): boolean {
   const { module: home, binding, references, statements } = move;
   const isMember = ({ module, node }: Reference): boolean => {
     const object = module.dialect.objectOf(node);
-    return object !== undefined && fileIn(resolver.meaningOf(module, object)) === home;
+    return object !== undefined && fileIn(context.resolver.meaningOf(module, object)) === home;
   };
-  const hasStar = (path: string): boolean =>
-    /(import|export) *\*/.test(workspace.text(path)) &&
-    workspace
-      .module(path)
-      .imports.some(
-        (entry) =>
-          (entry.name === "*" || (entry.exportedAs && !entry.name)) &&
-          workspace.resolve(entry.source, path)[0] === home.path,
-      );
   const isRegistered = loadTimeNodes(home, statements).some(
     (node) => node.is("decorator") && node.parent?.parent === home.root,
   );
   return (
     isRegistered ||
-    (isExported({ module: home, binding }) &&
-      (references.some(isMember) || workspace.relativesOf(home.path).some(hasStar)))
+    (isExported({ module: home, binding }) && (references.some(isMember) || starImportersOf(context, home).length > 0))
   );
 }
 

@@ -1,10 +1,11 @@
 import { decline, type JobOf } from "../../job.ts";
 import { wordPattern } from "../../layout.ts";
-import { checkPlainInModule, takesFrom } from "../shared/analysis/hidden-uses.ts";
-import { bindingIn, type Definition } from "../shared/analysis/meaning.ts";
+import { checkPlainInModule } from "../shared/analysis/hidden-uses.ts";
+import { takesFrom } from "../shared/analysis/importers.ts";
+import type { Definition } from "../shared/analysis/meaning.ts";
 import { methodAt } from "../shared/analysis/methods.ts";
 import { type Reference, referencesTo } from "../shared/analysis/references.ts";
-import { checkFreeForStar, modulesWithStars } from "../shared/analysis/stars.ts";
+import { checkFreeForStar, starUsersOf } from "../shared/analysis/stars.ts";
 import { type Context, checkNewName, checkNoReflection, definitionAt } from "../shared/context.ts";
 import { respelt } from "../shared/editing/style.ts";
 import type { Binding, Module } from "../shared/parsing/module.ts";
@@ -157,12 +158,10 @@ function checkFree({ resolver }: Context, module: Module, node: Node, name: stri
 }
 
 /** A star passes the new name on to modules that never spelt the old one, and leaves out a private one. */
-export function checkStars(context: Context, { module: home, binding }: Definition, name: string): void {
-  const { resolver } = context;
-  for (const module of modulesWithStars(context, home)) {
-    if (bindingIn(resolver.exported(module, binding.name)) !== binding) continue;
+export function checkStars(context: Context, definition: Definition, name: string): void {
+  for (const module of starUsersOf(context, definition)) {
     checkFreeForStar(context, module, name);
-    if (module.isPython && name.startsWith("_") && !listedNames(home.root))
+    if (module.isPython && name.startsWith("_") && !listedNames(definition.module.root))
       decline(`the star import in ${module.path} would leave out a name that starts with an underscore`);
   }
 }

@@ -1,4 +1,5 @@
 import type TypeScript from "typescript-api";
+import type { FileEdit } from "../../../refactor/job.ts";
 
 /** What one of TypeScript's actions works with. */
 export interface Actions {
@@ -9,4 +10,10 @@ export interface Actions {
   file: TypeScript.SourceFile;
   format: TypeScript.FormatCodeSettings;
   preferences: TypeScript.UserPreferences;
+}
+
+export type Changes = readonly TypeScript.FileTextChanges[];
+
+export function textEdits({ textChanges }: TypeScript.FileTextChanges): FileEdit["edits"] {
+  return textChanges.map(({ span: { start, length }, newText }) => ({ start, end: start + length, text: newText }));
 }

@@ -1,12 +1,12 @@
 // Uses of a declaration that no chain of imports leads to.
 
-import { posix } from "node:path";
 import { decline } from "../../../job.ts";
-import { literalPattern, wordPattern } from "../../../layout.ts";
+import { wordPattern } from "../../../layout.ts";
 import type { Context } from "../context.ts";
 import type { Module } from "../parsing/module.ts";
 import { isStrictAt } from "../parsing/script.ts";
 import { holds, type Node } from "../parsing/tree.ts";
+import { dottedStrings, possibleImporters } from "./importers.ts";
 import { bindingIn, type Definition, fileIn } from "./meaning.ts";
 
 /** The methods of Python's own types, which say nothing about a module's function of the same name. */
@@ -16,41 +16,6 @@ export const BUILT_IN_METHODS = new Set(
     "lower match open pop read remove replace reverse search sort split strip sub title update upper values write"
   ).split(" "),
 );
-
-/** The modules whose text may import the file at `path`. With `name`, only those that may take that from it. */
-export function possibleImporters({ workspace, module, importers }: Context, path: string, name = ""): Module[] {
-  const stem = posix.basename(path).replace(/(\.d)?\.\w+$/, "");
-  const folder = posix.dirname(path);
-  const isEntry = stem === "index" || stem === "__init__";
-  const words = isEntry ? [stem, posix.basename(posix.join(workspace.root.replaceAll("\\", "/"), folder))] : [stem];
-  const spellings = words.flatMap((word) => [word.normalize("NFC"), word.normalize("NFD")]);
-  const named = new RegExp([...new Set(spellings)].map(literalPattern).join("|"), module.isPython ? "" : "i");
-  const mayImport = (file: string): boolean =>
-    (path === module.path && importers.includes(file)) ||
-    (isEntry && (folder === "." || file.startsWith(`${folder}/`))) ||
-    named.test(workspace.text(file));
-  const mayTake = (file: string): boolean =>
-    workspace.text(file).includes(name) || /import *\*/.test(workspace.text(file));
-  return workspace
-    .relativesOf(path)
-    .filter((file) => mayImport(file) && mayTake(file))
-    .map((file) => workspace.module(file));
-}
-
-/** Whether another module may get `name` from this one. */
-export function takesFrom(context: Context, module: Module, name: string): boolean {
-  const { workspace, resolver } = context;
-  return possibleImporters(context, module.path, name).some((other) => {
-    const isImported = other.imports.some(
-      (entry) => (entry.name === name || entry.name === "*") && workspace.moduleAt(entry.source, other) === module,
-    );
-    const isMember = other.occurrences(name).some((node) => {
-      const object = other.dialect.objectOf(node);
-      return object !== undefined && fileIn(resolver.meaningOf(other, object)) === module;
-    });
-    return isImported || isMember || dottedStrings(other).some((node) => node.text.endsWith(`.${name}`));
-  });
-}
 
 /** Python can replace a module's variable from outside, which code that has left the module would not notice. */
 export function checkNotPatched({ workspace, resolver }: Context, home: Module, name: string): void {
@@ -123,11 +88,6 @@ function ownersByString(module: Module, name: string): Node[] {
     const isAccess = /(attr|\.object)$/.test(list?.parent?.get("function")?.text ?? "");
     return owner && isAccess && second === node.parent ? [owner] : [];
   });
-}
-
-/** The dotted names in a Python module's strings, such as the path of a class that is loaded by name. */
-export function dottedStrings(module: Module): Node[] {
-  return module.nodes.filter((node) => node.is("string_content") && /^[\w.]+[.:][\w.]+$/.test(node.text));
 }
 
 /**
@@ -216,30 +176,4 @@ function outermostNamespace(context: Context, module: Module, node: Node): Node 
   if (!node.parent || !property || module.dialect.objectOf(property) !== node) return node;
   const meaning = context.resolver.meaningOf(module, property);
   return meaning && "file" in meaning ? outermostNamespace(context, module, node.parent) : undefined;
-}
-
-export function isInModulePackage({ workspace }: Context, path: string): boolean {
-  return /"type"\s*:\s*"module"/.test(workspace.textAbove(path, "package.json"));
-}
-
-/** Refuses a script that would work differently with an `import` or an `export` in it. */
-export function checkCanBeModule(context: Context, module: Module): void {
-  const { path, root } = module;
-  if (module.isPython || root.children.some((node) => node.is("import_statement", "export_statement"))) return;
-  const isDeclared = module.isTypeScript || path.endsWith(".mjs") || isInModulePackage(context, path);
-  if (/\.(cjs|d\.ts)$/.test(path) || (root.children.length > 0 && !isDeclared)) decline(`${path} is not an ES module`);
-  for (const name of module.namesIn(root)) {
-    const binding = module.bindingOf(name);
-    if (binding?.scope === root && binding.declarations[0] === name) checkNoGlobalUse(context, { module, binding });
-  }
-}
-
-/** The top level of a script that is no module is shared with every other such script. */
-export function checkNoGlobalUse({ workspace }: Context, { module: home, binding: { name } }: Definition): void {
-  for (const path of workspace.relativesOf(home.path)) {
-    if (path === home.path || !workspace.text(path).includes(name)) continue;
-    const module = workspace.module(path);
-    const use = module.occurrences(name).find((node) => module.dialect.isName(node) && !module.bindingOf(node));
-    if (use) decline(`${module.place(use)} may use ${name} as a global`);
-  }
 }

@@ -6,13 +6,9 @@ import type { Import } from "../parsing/dialect.ts";
 import type { Module } from "../parsing/module.ts";
 import { listedNames } from "../parsing/python.ts";
 import type { Node } from "../parsing/tree.ts";
-import {
-  checkNoComponentUse,
-  checkNoGlobalUse,
-  checkNoHiddenUse,
-  checkPlainInModule,
-  possibleImporters,
-} from "./hidden-uses.ts";
+import { checkNoGlobalUse } from "./globals.ts";
+import { checkNoComponentUse, checkNoHiddenUse, checkPlainInModule } from "./hidden-uses.ts";
+import { possibleImporters } from "./importers.ts";
 import { bindingIn, type Definition } from "./meaning.ts";
 
 export interface Reference {

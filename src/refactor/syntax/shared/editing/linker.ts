@@ -1,5 +1,7 @@
 import { decline } from "../../../job.ts";
-import { checkCanBeModule, checkNotPatched, takesFrom } from "../analysis/hidden-uses.ts";
+import { checkCanBeModule } from "../analysis/globals.ts";
+import { checkNotPatched } from "../analysis/hidden-uses.ts";
+import { takesFrom } from "../analysis/importers.ts";
 import { filesLoadedBy, hasLoadEffects, isLoadTimeImport, tiedToFile, withPackages } from "../analysis/loading.ts";
 import { bindingIn, fileIn } from "../analysis/meaning.ts";
 import type { Context } from "../context.ts";

@@ -1,4 +1,4 @@
-import type { Parser, TreeCursor } from "web-tree-sitter";
+import type { Parser, Tree, TreeCursor } from "web-tree-sitter";
 import type { Span } from "../../../job.ts";
 
 /** The analyses recurse, and must not run out of stack. */
@@ -19,8 +19,8 @@ export class Node implements Span {
 
   /** Nothing, if the text has syntax errors or nests too deeply. */
   static parse(parser: Parser, source: string): { root: Node; comments: Node[] } | undefined {
-    const tree = parser.parse(source);
-    const cursor = tree && !tree.rootNode.hasError ? tree.walk() : undefined;
+    const tree = soundTree(parser, source);
+    const cursor = tree?.walk();
     try {
       const comments: Node[] = [];
       return cursor && { root: new Node(cursor, source, undefined, comments, 0), comments };
@@ -101,6 +101,19 @@ export class Node implements Span {
     if (!stop?.(this)) for (const child of this.children) child.walk(stop, found);
     return found;
   }
+}
+
+/** The caller deletes it. Nothing, if the text has syntax errors. */
+export function soundTree(parser: Parser, source: string): Tree | undefined {
+  const attempt = (text: string): Tree | undefined => {
+    const tree = parser.parse(text);
+    if (tree && !tree.rootNode.hasError) return tree;
+    tree?.delete();
+    return undefined;
+  };
+  // The grammar lacks the `in` and `out` of TypeScript's type parameters. Blanks in their place keep every offset.
+  const variance = /(?=in |out )(?<=(?:[<,]|\*\/)\s*)(?:in out|in|out) (?=[\w$]+(?:\s*[,>=]| extends ))/g;
+  return attempt(source) ?? attempt(source.replace(variance, (words) => " ".repeat(words.length)));
 }
 
 export function holds(outer: Span, inner: Span): boolean {

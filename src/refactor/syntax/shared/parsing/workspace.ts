@@ -13,7 +13,7 @@ import { Declined, decline } from "../../../job.ts";
 import { Module } from "./module.ts";
 import { PYTHON } from "./python.ts";
 import { SCRIPT } from "./script.ts";
-import { Node } from "./tree.ts";
+import { Node, soundTree } from "./tree.ts";
 
 const texts = new LRUCache<string, { stamp: string; text: string }>({
   maxSize: 64_000_000,
@@ -85,16 +85,17 @@ export class Workspace {
 
   /** Nothing, if the text has syntax errors. */
   parse(path: string, text: string): Module | undefined {
-    const tree = Node.parse(this.#parserFor(path), text);
     const dialect = languageOf(path) === "python" ? PYTHON : SCRIPT;
+    // Python ends a line at a lone CR, but its grammar does not, and would take code for part of a comment.
+    if (dialect === PYTHON && /\r(?!\n)/.test(text)) return undefined;
+    const tree = Node.parse(this.#parserFor(path), text);
     return tree && new Module({ ...tree, path, text, hash: contentHash(text), dialect });
   }
 
   parses(path: string, text: string): boolean {
-    const tree = this.#parserFor(path).parse(text);
-    const isSound = tree?.rootNode.hasError === false;
+    const tree = soundTree(this.#parserFor(path), text);
     tree?.delete();
-    return isSound;
+    return tree !== undefined;
   }
 
   /** The files in the language of `path`, or in one that can import it. */
