@@ -43,7 +43,7 @@ export class ResultStore {
       (await readFile(file, "utf8")
         .then(JSON.parse)
         .catch(() => undefined));
-    if (stored) return stored;
+    if (stored?.sections) return stored;
     const again = ANALYSES.find((analysis) => id.startsWith(analysis)) ?? `one of ${ANALYSES.join(", ")}`;
     throw refusal("not_found", `That analysis has expired or never ran here. Call ${again} for a new analysis_id.`);
   }
