@@ -1,6 +1,6 @@
-import { normalize } from "node:path";
 import type TypeScript from "typescript-api";
 import { remembered } from "../../platform/collections.ts";
+import { canonicalPath } from "../../platform/paths.ts";
 import type { Finding } from "../../protocol/findings.ts";
 
 /** What the compiler keeps on a source file, and its own builder relies on. */
@@ -112,7 +112,7 @@ export class ProgramState {
   #finding(file: TypeScript.SourceFile, { start = 0, code, messageText }: TypeScript.Diagnostic): Finding {
     const { line, character } = file.getLineAndCharacterOfPosition(start);
     const message = this.#ts.flattenDiagnosticMessageText(messageText, "\n");
-    const place = { path: normalize(file.fileName), line: line + 1, column: character + 1 };
+    const place = { path: canonicalPath(file.fileName), line: line + 1, column: character + 1 };
     return { ...place, severity: "error", source: "ts", code: String(code), message };
   }
 }

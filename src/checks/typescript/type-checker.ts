@@ -1,8 +1,9 @@
-import { normalize, sep } from "node:path";
 import { LRUCache } from "lru-cache";
 import type TypeScript from "typescript-api";
+import { canonicalPath } from "../../platform/paths.ts";
 import type { Observation } from "../lanes/lane.ts";
 import type { TypeCheckRequest, TypeCheckResult } from "./api.ts";
+import { compilerName, pathFinder } from "./file-names.ts";
 import type { ProgramState } from "./program-state.ts";
 import { looseFilesConfig, readProjectConfig } from "./project-config.ts";
 import type { Lender } from "./syntax-trees.ts";
@@ -33,20 +34,21 @@ export class TypeChecker {
   }
 
   check(request: TypeCheckRequest): TypeCheckResult {
-    const files = request.files.map((file) => ({ ...file, name: compilerName(file.path) }));
+    const { files } = request;
     const project = this.#projectFor(request);
     project.refresh(files.some(({ before, after }) => before === null || after === null));
     const hasBaseline = files.every(({ before }) => before !== undefined);
     const earlier = hasBaseline
-      ? project.programFor(new Map(files.map(({ name, before }) => [name, before ?? null])))
+      ? project.programFor(new Map(files.map(({ path, before }) => [path, before ?? null])))
       : undefined;
-    const now = project.programFor(new Map(files.map(({ name, after }) => [name, after])));
+    const now = project.programFor(new Map(files.map(({ path, after }) => [path, after])));
 
     const deadline = performance.now() + request.budgetMs;
-    const isHeld = (name: string): boolean =>
-      !!(now.program.getSourceFile(name) ?? earlier?.program.getSourceFile(name));
-    const held = files.filter(({ name }) => isHeld(name)).map(({ name }) => name);
-    const outsiders = files.filter(({ name, after }) => after !== null && !isHeld(name)).map(({ path }) => path);
+    const pathOf = pathFinder(files.map(({ path }) => path));
+    const sources = [...now.program.getSourceFiles(), ...(earlier?.program.getSourceFiles() ?? [])];
+    const held = [...new Set(sources.map(({ fileName }) => fileName))].filter(pathOf);
+    const heldPaths = new Set(held.map(pathOf));
+    const outsiders = files.filter(({ path, after }) => after !== null && !heldPaths.has(path)).map(({ path }) => path);
     const observations = request.scope === "importers" ? [] : held.map((name) => observe(name, now, earlier));
     const reshaped = held.filter((name) => now.shapeOf(name) !== earlier?.shapeOf(name));
     if (request.scope === "files") return { observations, outsiders, shapeChanged: false, leftOver: 0 };
@@ -67,7 +69,9 @@ export class TypeChecker {
 
   #projectFor({ config, files, alsoInclude = [] }: TypeCheckRequest): TypeProject {
     const { ts } = this.#host;
-    const looseFiles = [...new Set([...files.map(({ path }) => path), ...alsoInclude])].map(compilerName).sort();
+    const looseFiles = [...new Set([...files.map(({ path }) => path), ...alsoInclude])]
+      .map((path) => compilerName(path))
+      .sort();
     const key = config ?? looseFiles.join("\n");
     const readConfig = config
       ? () => readProjectConfig(ts, compilerName(config))
@@ -83,7 +87,7 @@ export class TypeChecker {
 function observe(name: string, now: ProgramState, earlier: ProgramState | undefined): Observation {
   const found = now.findingsOf(name);
   const before = found.length > 0 ? earlier?.findingsOf(name) : (earlier?.knownFindingsOf(name) ?? []);
-  return { path: normalize(name), now: found, earlier: before };
+  return { path: canonicalPath(name), now: found, earlier: before };
 }
 
 /**
@@ -116,8 +120,4 @@ function* affectedFiles(
       if (passesOn) changed.add(importer);
     }
   }
-}
-
-function compilerName(path: string): string {
-  return path.replaceAll(sep, "/");
 }

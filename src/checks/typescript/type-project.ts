@@ -1,10 +1,12 @@
 import type TypeScript from "typescript-api";
+import { compilerName, pathFinder } from "./file-names.ts";
 import { ProgramState } from "./program-state.ts";
 import type { ProjectConfig } from "./project-config.ts";
 import { type Lender, type ParseOptions, SyntaxTrees } from "./syntax-trees.ts";
 
-/** Texts that stand in for the disk's, by the compiler's file names. `null` hides a file. */
+/** Texts that stand in for the disk's, by canonical path. `null` hides a file. */
 export type Overlay = ReadonlyMap<string, string | null>;
+type TextOf = (name: string) => string | null | undefined;
 
 interface Build {
   state: ProgramState;
@@ -53,19 +55,25 @@ export class TypeProject {
 
   /** The latest program again if nothing differs, so that its checker and findings are kept. */
   programFor(overlay: Overlay): ProgramState {
+    const pathOf = pathFinder(overlay.keys());
+    const textOf: TextOf = (name) => overlay.get(pathOf(name) ?? "");
     const treeOf = (name: string, options: ParseOptions): TypeScript.SourceFile | undefined => {
-      const text = overlay.get(name);
+      const text = textOf(name);
       if (text === undefined) return this.#trees.fromDisk(name, options);
       return text === null ? undefined : this.#trees.fromText(name, text, options);
     };
-    const hidden = new Set([...overlay.keys()].filter((name) => overlay.get(name) === null));
-    const deleted = [...overlay.keys()].filter((name) => !hidden.has(name) && !this.#ts.sys.fileExists(name));
-    const roots = new Set([...this.#config.rootNames.filter((name) => !hidden.has(name)), ...deleted]);
+    const names = [...overlay.keys()].map((path) => compilerName(path));
+    const hidden = new Set(names.filter((name) => textOf(name) === null));
+    const deleted = names.filter((name) => !hidden.has(name) && !this.#ts.sys.fileExists(name));
+    const roots = new Set([
+      ...this.#config.rootNames.filter((name) => hidden.size === 0 || textOf(name) !== null),
+      ...deleted,
+    ]);
     // A program remembers where imports led, which no longer holds once a file has come or gone.
     const hasSameFiles = ({ rootNames, supplied, hidden: wasHidden }: Build): boolean =>
       rootNames.length === roots.size &&
       rootNames.every((name) => roots.has(name)) &&
-      [...overlay.keys()].every((name) => (hidden.has(name) ? !supplied.get(name)?.tree : !wasHidden.has(name)));
+      names.every((name) => (hidden.has(name) ? !supplied.get(name)?.tree : !wasHidden.has(name)));
     const old = this.#latest && hasSameFiles(this.#latest) ? this.#latest : undefined;
     if (old && [...old.supplied].every(([name, { options, tree }]) => treeOf(name, options) === tree)) {
       old.hidden = hidden;
@@ -74,7 +82,7 @@ export class TypeProject {
 
     const rootNames = old?.rootNames ?? [...roots];
     const supplied: Build["supplied"] = new Map();
-    const host = this.#host(overlay, (name, options) => {
+    const host = this.#host(textOf, deleted, (name, options) => {
       const tree = treeOf(name, options);
       supplied.set(name, { options, tree });
       return tree;
@@ -91,7 +99,11 @@ export class TypeProject {
     return this.#latest.state;
   }
 
-  #host(overlay: Overlay, getSourceFile: TypeScript.CompilerHost["getSourceFile"]): TypeScript.CompilerHost {
+  #host(
+    textOf: TextOf,
+    deleted: string[],
+    getSourceFile: TypeScript.CompilerHost["getSourceFile"],
+  ): TypeScript.CompilerHost {
     const { sys } = this.#ts;
     const manifests = this.#manifests;
     const readManifest = (name: string): string | undefined => {
@@ -99,16 +111,16 @@ export class TypeProject {
       return manifests.get(name);
     };
     const isManifest = (name: string): boolean => name.endsWith("/package.json");
-    const holdsOverlay = (folder: string): boolean =>
-      [...overlay].some(([name, text]) => text !== null && name.startsWith(`${folder}/`));
+    const heldDeleted = (folder: string): boolean => deleted.some((name) => name.startsWith(`${folder}/`));
     return Object.assign(this.#ts.createCompilerHost(this.#config.options), {
       getSourceFile,
       readFile: (name: string) => (isManifest(name) ? readManifest(name) : sys.readFile(name)),
       fileExists(name: string): boolean {
-        if (overlay.has(name)) return overlay.get(name) !== null;
+        const text = textOf(name);
+        if (text !== undefined) return text !== null;
         return isManifest(name) ? readManifest(name) !== undefined : sys.fileExists(name);
       },
-      directoryExists: (folder: string) => sys.directoryExists(folder) || holdsOverlay(folder),
+      directoryExists: (folder: string) => sys.directoryExists(folder) || heldDeleted(folder),
       // The sources of referenced projects, which may never have been built.
       useSourceOfProjectReferenceRedirect: () => true,
     });

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { join, relative } from "node:path";
+import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { join, relative, win32 } from "node:path";
 import ts from "typescript-api";
+import { compilerName } from "../../../src/checks/typescript/file-names.ts";
 import { TypeChecker } from "../../../src/checks/typescript/type-checker.ts";
 import { compilerErrors, initialModules, randomEdits, TSCONFIG } from "../../support/random-types.ts";
 import { scratchFolder, writeFiles } from "../../support/scratch.ts";
@@ -112,6 +113,24 @@ suite("checks: the type checker behind the fast lane", () => {
     const { folder, write } = projectOf(files, "app/tsconfig.json");
     assert.deepEqual(write("lib/index.ts", 'export const one = "1";').broken, ["app/main.ts 2339"]);
     assert.deepEqual(readdirSync(join(folder, "lib")), ["index.ts", "tsconfig.json"]);
+  });
+
+  test("a file that the compiler knows under another spelling is the same file", () => {
+    const { folder, write } = projectOf(
+      {
+        "app/tsconfig.json": TSCONFIG,
+        "app/main.ts": 'import { one } from "./linked/one"; one.toFixed();',
+        "shared/one.ts": "export const one = 1;",
+      },
+      "app/tsconfig.json",
+    );
+    symlinkSync(join(folder, "shared"), join(folder, "app", "linked"), "junction");
+    assert.deepEqual(write("shared/one.ts", 'export const one = "1"; two;').broken, [
+      "app/main.ts 2339",
+      "shared/one.ts 2304",
+    ]);
+    assert.deepEqual(write("shared/one.ts", null).broken, ["app/main.ts 2307"]);
+    assert.equal(compilerName("C:\\My Code\\A.ts", win32), "c:/My Code/A.ts");
   });
 
   test("after any series of edits, what it has seen equals what a fresh compiler finds", () => {
