@@ -1,37 +1,33 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import * as vscode from "vscode";
 import { errorMessage } from "../platform/text.ts";
 import { outputChannel } from "./messages.ts";
 
-const UPDATE_INTERVAL_MS = 150;
+/** Most events come from an edit. Its check is done by then, and need not share the cores with a redraw. */
+const UPDATE_DELAY_MS = 120;
 
-/** Runs `update` now and after each of `events`, one run at a time and a few times a second at most. */
+/** Runs `update` now and shortly after each of `events`, one run at a time. */
 export function keepCurrent(
   events: ((listener: () => void) => { dispose(): unknown })[],
   update: () => unknown,
 ): vscode.Disposable {
-  let state: "idle" | "busy" | "behind" | "disposed" = "idle";
+  let [isBehind, isDisposed] = [false, false];
   const run = async (): Promise<void> => {
-    state = "busy";
-    // Not inside the event, whose source may be on an edit's hot path.
-    await nextTurn();
+    isBehind = false;
     try {
       await update();
     } catch (error) {
       outputChannel().error(errorMessage(error));
     }
-    setTimeout(() => {
-      if (state === "behind") void run();
-      else if (state === "busy") state = "idle";
-    }, UPDATE_INTERVAL_MS);
+    timer = isBehind && !isDisposed ? setTimeout(run, UPDATE_DELAY_MS) : undefined;
   };
+  let timer: NodeJS.Timeout | undefined = setTimeout(run);
   const onEvent = (): void => {
-    if (state === "idle") void run();
-    else if (state === "busy") state = "behind";
+    isBehind = true;
+    timer ??= setTimeout(run, UPDATE_DELAY_MS);
   };
-  onEvent();
   const stop = (): void => {
-    state = "disposed";
+    isDisposed = true;
+    clearTimeout(timer);
   };
   return vscode.Disposable.from({ dispose: stop }, ...events.map((event) => event(onEvent)));
 }
