@@ -8,6 +8,9 @@ type WithImports = TypeScript.SourceFile & { imports?: readonly TypeScript.Strin
 /** The last flag emits declarations whatever the options say, without checking the bodies first. */
 type ForcingEmit = (...args: [...Parameters<TypeScript.Program["emit"]>, forceDeclarations: boolean]) => unknown;
 
+/** The trees in which some program has found a problem. Programs share their trees. */
+const troubled = new WeakSet<TypeScript.SourceFile>();
+
 /** One immutable program, and all that has been worked out about it. Files go by the program's own names. */
 export class ProgramState {
   readonly program: TypeScript.Program;
@@ -39,16 +42,19 @@ export class ProgramState {
         ...this.program.getSemanticDiagnostics(file),
         ...(declaration || composite ? this.program.getDeclarationDiagnostics(file) : []),
       ];
-      return this.#ts
+      const findings = this.#ts
         .sortAndDeduplicateDiagnostics(diagnostics)
         .filter(({ category }) => category === this.#ts.DiagnosticCategory.Error)
         .map((diagnostic) => this.#finding(file, diagnostic));
+      if (findings.length > 0) troubled.add(file);
+      return findings;
     });
   }
 
-  /** The findings, only if they cost nothing. */
-  knownFindingsOf(name: string): Finding[] | undefined {
-    return this.#findings.get(name);
+  /** The findings, unless they would cost a check of a text in which none were ever seen. */
+  likelyFindingsOf(name: string): Finding[] {
+    const file = this.program.getSourceFile(name);
+    return file && troubled.has(file) ? this.findingsOf(name) : (this.#findings.get(name) ?? []);
   }
 
   /** All that other files can see of this one: its declaration file. Empty if the program does not hold it. */

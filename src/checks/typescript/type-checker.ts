@@ -83,10 +83,10 @@ export class TypeChecker {
   }
 }
 
-/** The earlier program is asked only where something was found, as checking a file in it costs as much again. */
+/** The earlier program is asked only where something is or was found, as checking a file in it costs as much again. */
 function observe(name: string, now: ProgramState, earlier: ProgramState | undefined): Observation {
   const found = now.findingsOf(name);
-  const before = found.length > 0 ? earlier?.findingsOf(name) : (earlier?.knownFindingsOf(name) ?? []);
+  const before = found.length > 0 ? earlier?.findingsOf(name) : (earlier?.likelyFindingsOf(name) ?? []);
   return { path: canonicalPath(name), now: found, earlier: before };
 }
 

@@ -90,6 +90,14 @@ suite("checks: the type checker behind the fast lane", () => {
     assert.deepEqual([broken, observations[0].now.map(({ code }) => code)], [[], ["2305"]]);
   });
 
+  test("an error counts as fixed though somebody else has changed another file since it was found", () => {
+    const { folder, write } = projectOf(chain);
+    write("d.ts", "missing;\nexport {};");
+    writeFiles(folder, { "a.ts": `${chain["a.ts"]}\n` });
+    const [{ now, earlier }] = write("d.ts", "export {};").observations;
+    assert.deepEqual([now, earlier.map(({ code }) => code)], [[], ["2304"]]);
+  });
+
   test("a package installed, or an option changed, since the last edit counts at once", () => {
     const { folder, write } = projectOf({ "a.ts": 'import { x } from "fresh"; export const y = (z) => x;' });
     const codes = (text) => write("a.ts", text).observations[0].now.map(({ code }) => code);
