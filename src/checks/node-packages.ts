@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { canonicalPath, foldersUp } from "../platform/paths.ts";
+import { cachedByStamp } from "../platform/stamp.ts";
 import { parseSettings, readSettingsText } from "../settings/jsonc.ts";
 
 export interface NodePackage {
@@ -17,7 +18,7 @@ export function findPackage(name: string, from: string): NodePackage | undefined
   for (const parent of foldersUp(from)) {
     const link = join(parent, "node_modules", name);
     if (!existsSync(join(link, "package.json"))) continue;
-    return readPackage(canonicalPath(link));
+    return readPackage(join(canonicalPath(link), "package.json"));
   }
   return undefined;
 }
@@ -25,11 +26,11 @@ export function findPackage(name: string, from: string): NodePackage | undefined
 /** The package that holds `file`. */
 export function packageOf(file: string): NodePackage | undefined {
   const folder = [...foldersUp(dirname(file))].find((parent) => existsSync(join(parent, "package.json")));
-  return folder === undefined ? undefined : readPackage(folder);
+  return folder === undefined ? undefined : readPackage(join(folder, "package.json"));
 }
 
-function readPackage(folder: string): NodePackage {
-  const manifest = join(folder, "package.json");
+const readPackage = cachedByStamp((manifest): NodePackage => {
+  const folder = dirname(manifest);
   const { name, version, bin } = parseSettings(readSettingsText(manifest)).json;
   const [script] = typeof bin === "string" ? [bin] : Object.values(bin ?? {});
   return {
@@ -39,7 +40,7 @@ function readPackage(folder: string): NodePackage {
     major: Number.parseInt(String(version), 10),
     bin: script && join(folder, script),
   };
-}
+});
 
 /** The TypeScript compiler that a project in `folder` uses. */
 export function findCompiler(folder: string): NodePackage | undefined {

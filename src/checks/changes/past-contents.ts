@@ -4,14 +4,16 @@ import { displayPath } from "../../platform/paths.ts";
 import { type Content, contentOf, MAX_CHECKED_BYTES } from "./change.ts";
 
 const KEPT_BYTES = 8 * 1024 * 1024;
+/** What an entry costs beside its content. */
+const ENTRY_BYTES = 1024;
 const GIT_TIMEOUT_MS = 1000;
 
 /** Finds what a file held before a script changed it, of which only the hash is known. */
 export class PastContents {
   readonly #root: string;
-  readonly #seen = new LRUCache<string, Content>({
+  readonly #seen = new LRUCache<string, Uint8Array>({
     maxSize: KEPT_BYTES,
-    sizeCalculation: ({ bytes }) => bytes.length + 256,
+    sizeCalculation: ({ length }) => length + ENTRY_BYTES,
   });
 
   constructor(root: string) {
@@ -19,12 +21,15 @@ export class PastContents {
   }
 
   remember(content: Content | null | undefined): void {
-    if (content) this.#seen.set(content.hash, content);
+    // A copy, as a small buffer would keep alive the pool that it was cut from.
+    if (content && !this.#seen.get(content.hash)) this.#seen.set(content.hash, new Uint8Array(content.bytes));
   }
 
   /** From what the agent has read or written, else from the last commit. A repository can make git run programs. */
   async find(path: string, hash: string, mayRunGit: boolean): Promise<Content | undefined> {
-    return this.#seen.get(hash) ?? (mayRunGit ? await this.#committed(path, hash) : undefined);
+    const seen = this.#seen.get(hash);
+    if (seen) return contentOf(seen);
+    return mayRunGit ? this.#committed(path, hash) : undefined;
   }
 
   async #committed(path: string, hash: string): Promise<Content | undefined> {

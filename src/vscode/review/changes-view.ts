@@ -1,4 +1,5 @@
 import { basename, dirname } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import type { Hub } from "../../hub/hub.ts";
 import type { Project } from "../../hub/project.ts";
@@ -15,8 +16,8 @@ export interface Subject {
   target: Target;
 }
 
-type PromptNode = Subject & { prompt: PendingPrompt };
-type FileNode = Subject & { file: PendingFile };
+type PromptNode = Subject & { prompt: PendingPrompt; newProblems: number[] };
+type FileNode = Subject & { file: PendingFile; newProblems: number };
 /** The rows that did not fit on a page, behind one that opens. */
 type MoreNode = { id: string; rest: PromptNode[] | FileNode[] };
 type Node = PromptNode | FileNode | MoreNode;
@@ -27,40 +28,49 @@ const ROWS_PER_PAGE = 100;
 /** The "Pi Changes" view: the prompts that changed something, newest first, and their files. */
 export class ChangesView implements vscode.TreeDataProvider<Node>, vscode.Disposable {
   readonly #hub: Hub;
-  readonly #changed = new vscode.EventEmitter<undefined>();
+  readonly #changed = new vscode.EventEmitter<Node[] | undefined>();
   readonly onDidChangeTreeData = this.#changed.event;
   readonly #view = vscode.window.createTreeView("piHub.changes", { treeDataProvider: this });
-  #prompts: PromptNode[] = [];
-  #newProblems = new Map<string, unknown[]>();
+  #page: Node[] = [];
 
   constructor(hub: Hub) {
     this.#hub = hub;
   }
 
   refresh(): void {
-    const { projects } = this.#hub;
-    this.#prompts = projects.flatMap(promptNodes).sort((a, b) => b.prompt.at - a.prompt.at);
-    const introduced = projects.flatMap(({ checks }) => checks.board.current()).filter(({ age }) => age === "new");
-    this.#newProblems = groupBy(introduced, ({ path }) => path);
-    const count = new Set(this.#prompts.flatMap(({ prompt }) => prompt.files.map(({ path }) => path))).size;
+    const prompts = this.#hub.projects.flatMap(promptNodes).sort((a, b) => b.prompt.at - a.prompt.at);
+    const count = new Set(prompts.flatMap(({ prompt }) => prompt.files.map(({ path }) => path))).size;
     this.#view.badge =
       count > 0 ? { value: count, tooltip: vscode.l10n.t("{0} to review", plural(count, "file")) } : undefined;
-    this.#changed.fire(undefined);
+    const [shown, page] = [this.#page, pageOf(prompts, "")];
+    if (!isDeepStrictEqual(shown.map(idOf), page.map(idOf))) {
+      this.#page = page;
+      this.#changed.fire(undefined);
+      return;
+    }
+    // The editor keeps a little memory for each row that it was ever given, so only those that differ go again.
+    const changed = shown.flatMap((node, index) =>
+      isDeepStrictEqual(node, page[index]) ? [] : [Object.assign(node, page[index])],
+    );
+    if (changed.length > 0) this.#changed.fire(changed);
   }
 
   getChildren(parent?: Node): Node[] {
-    if (!parent) return pageOf(this.#prompts, "");
+    if (!parent) return this.#page;
     if ("rest" in parent) return pageOf(parent.rest, parent.id);
     if ("file" in parent) return [];
-    const { root, target, prompt } = parent;
-    const files = prompt.files.map((file) => ({ root, target: { ...target, path: file.path }, file }));
+    const { root, target, prompt, newProblems } = parent;
+    const files = prompt.files.map((file, index) => ({
+      root,
+      target: { ...target, path: file.path },
+      file,
+      newProblems: newProblems[index] ?? 0,
+    }));
     return pageOf(files, idOf(parent));
   }
 
   getTreeItem(node: Node): vscode.TreeItem {
-    if ("rest" in node) return moreItem(node);
-    const item =
-      "prompt" in node ? promptItem(node.prompt) : fileItem(node, this.#newProblems.get(node.file.path)?.length ?? 0);
+    const item = "rest" in node ? moreItem(node) : "prompt" in node ? promptItem(node.prompt) : fileItem(node);
     return Object.assign(item, { id: idOf(node) });
   }
 
@@ -69,8 +79,8 @@ export class ChangesView implements vscode.TreeDataProvider<Node>, vscode.Dispos
   }
 }
 
-function idOf({ root, target }: Subject): string {
-  return JSON.stringify([root, target]);
+function idOf(node: Node): string {
+  return "rest" in node ? node.id : JSON.stringify([node.root, node.target]);
 }
 
 /** A prompt counts with the files under it. */
@@ -84,17 +94,21 @@ function pageOf(nodes: MoreNode["rest"], parentId: string): Node[] {
   return end < 0 ? nodes : [...nodes.slice(0, end), { id: `${parentId}+`, rest: nodes.slice(end) }];
 }
 
-function moreItem({ id, rest }: MoreNode): vscode.TreeItem {
+function moreItem({ rest }: MoreNode): vscode.TreeItem {
   const label = plural(rest.length, rest.some((node) => "prompt" in node) ? "earlier prompt" : "more file");
   const item = new vscode.TreeItem(label, vscode.TreeItemCollapsibleState.Collapsed);
-  return Object.assign(item, { id, contextValue: "more" });
+  return Object.assign(item, { contextValue: "more" });
 }
 
-function promptNodes({ root, review }: Project): PromptNode[] {
+/** A file's problems are counted on its newest row. */
+function promptNodes({ root, review, checks }: Project): PromptNode[] {
+  const introduced = checks.board.current().filter(({ age }) => age === "new");
+  const problems = groupBy(introduced, ({ path }) => path);
   return pendingPrompts(review).map((prompt) => ({
     root,
     target: { session: prompt.session, prompts: [prompt.prompt] },
     prompt,
+    newProblems: prompt.files.map(({ path }) => problems.get(path)?.splice(0).length ?? 0),
   }));
 }
 
@@ -106,7 +120,7 @@ function promptItem({ title, label, at, files }: PendingPrompt): vscode.TreeItem
   return item;
 }
 
-function fileItem({ root, target, file }: FileNode, newProblems: number): vscode.TreeItem {
+function fileItem({ root, target, file, newProblems }: FileNode): vscode.TreeItem {
   const { path, kind, added, removed, isUndoable } = file;
   const item = new vscode.TreeItem(basename(path));
   const counts = isUndoable ? `+${added} −${removed}` : vscode.l10n.t("earlier content unknown");

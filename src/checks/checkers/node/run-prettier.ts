@@ -1,11 +1,11 @@
-import { readFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import ignore, { type Ignore } from "ignore";
+import ignore from "ignore";
 import type * as Prettier from "prettier";
 import { displayPath, isWithin } from "../../../platform/paths.ts";
-import { fileStamp } from "../../../platform/stamp.ts";
+import { cachedByStamp } from "../../../platform/stamp.ts";
 import { decodeText } from "../../../platform/text.ts";
+import { bytesIfAny } from "../../../platform/write-all.ts";
 import type { Finding } from "../../../protocol/findings.ts";
 import type { CheckerResult, FileText } from "../checker.ts";
 import type { PrettierRequest } from "./api.ts";
@@ -16,7 +16,9 @@ const MAX_KNOWN_FILES = 2000;
 
 /** Each file's options, or none if Prettier has no parser for it. */
 const knownFiles = new Map<string, { configStamp: string; options: Prettier.Options | undefined }>();
-const ignoreRules = new Map<string, { stamp: string; rules: Ignore }>();
+const ignoreRulesOf = cachedByStamp((file) =>
+  ignore({ allowRelativePaths: true }).add(decodeText(bytesIfAny(file) ?? new Uint8Array())),
+);
 
 export async function runPrettier(request: PrettierRequest): Promise<CheckerResult> {
   process.chdir(request.cwd);
@@ -35,10 +37,7 @@ function isIgnored(path: string, { ignoreFiles, packageFolder }: PrettierRequest
   const readsGitignore = !loadPackage<typeof Prettier>(packageFolder).version.startsWith("2.");
   return ignoreFiles.some((file) => {
     if (!isWithin(dirname(file), path) || (basename(file) === ".gitignore" && !readsGitignore)) return false;
-    const stamp = fileStamp(file);
-    if (stamp && ignoreRules.get(file)?.stamp !== stamp)
-      ignoreRules.set(file, { stamp, rules: ignore({ allowRelativePaths: true }).add(decodeText(readFileSync(file))) });
-    return ignoreRules.get(file)?.rules.ignores(displayPath(dirname(file), path));
+    return ignoreRulesOf(file).ignores(displayPath(dirname(file), path));
   });
 }
 
