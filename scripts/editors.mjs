@@ -8,7 +8,9 @@ import { execa } from "execa";
 import which from "which";
 import { condaPackages, hasMicromamba, TOOLS } from "./toolbox.mjs";
 
-const CODE_SERVER = "code-server=4.114.0";
+const CODE_SERVER = ["code-server=4.114.0"];
+/** VS Code 1.99, the oldest that the manifest admits, on the Node that it came with. */
+const OLDEST_CODE_SERVER = ["code-server=4.99.4", "nodejs=20"];
 
 /** Keeps an editor off the network. */
 export const QUIET_SETTINGS = {
@@ -31,10 +33,13 @@ export function installedEditor(names) {
   }
 }
 
+export async function editorForTests() {
+  if (process.env.TEST_OLDEST_EDITOR) return condaCodeServer("oldest-code-server", OLDEST_CODE_SERVER);
+  return installedEditor(["code-server"]) ?? (await fetchEditor());
+}
+
 export async function fetchEditor() {
-  if (hasMicromamba() && process.platform !== "win32") {
-    return { kind: "server", cli: join(condaPackages("code-server", [CODE_SERVER]), "bin", "code-server") };
-  }
+  if (hasMicromamba() && process.platform !== "win32") return condaCodeServer("code-server", CODE_SERVER);
   try {
     const executable = await downloadAndUnzipVSCode({ cachePath: join(TOOLS, "vscode") });
     return { kind: "desktop", executable, cli: resolveCliPathFromVSCodeExecutablePath(executable) };
@@ -44,6 +49,13 @@ export async function fetchEditor() {
         "Install VS Code, Cursor, VSCodium or code-server and put its command on PATH, or install micromamba.",
     );
   }
+}
+
+/** The package's own launcher splits arguments at spaces, and takes whichever Node is on PATH. */
+function condaCodeServer(name, packages) {
+  const prefix = condaPackages(name, packages);
+  const entry = join(prefix, "share", "code-server", "out", "node", "entry.js");
+  return { kind: "server", cli: join(prefix, "bin", "node"), args: [entry] };
 }
 
 /** The arguments that give an editor the profile in `folder`. Settings that are there already are kept. */
@@ -59,7 +71,7 @@ export function profileArguments(editor, folder, settings) {
 }
 
 export async function installExtension(editor, profile, vsix, env) {
-  await execa(editor.cli, [...profile, "--install-extension", vsix, "--force"], {
+  await execa(editor.cli, [...(editor.args ?? []), ...profile, "--install-extension", vsix, "--force"], {
     env: serverEnv(env),
     extendEnv: false,
   });
@@ -68,7 +80,7 @@ export async function installExtension(editor, profile, vsix, env) {
 /** Starts code-server on a free loopback port. */
 export async function startCodeServer(editor, args, env) {
   const quiet = ["--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check"];
-  const server = spawn(editor.cli, [...quiet, ...args], {
+  const server = spawn(editor.cli, [...(editor.args ?? []), ...quiet, ...args], {
     env: serverEnv(env),
     detached: true,
     stdio: ["ignore", "pipe", "pipe"],

@@ -32,11 +32,14 @@ export async function start(folder) {
   const inherited = process.env.PATH.split(delimiter).filter((entry) => !entry.includes("node_modules"));
   const env = { ...process.env, PATH: inherited.join(delimiter) };
   const system = { win32: "windows", darwin: "osx" }[process.platform] ?? "linux";
+  const bin = writePiCommand();
   const settings = {
     ...QUIET_SETTINGS,
     // This profile's `pi` loads the checkout itself, so the user's own Pi is left as it is.
     "piHub.registerWithPi": false,
-    [`terminal.integrated.env.${system}`]: { PATH: `${writePiCommand()}${delimiter}\${env:PATH}` },
+    // A login shell, as on macOS, may put the user's own `pi` first on PATH.
+    "piHub.piCommand": system === "windows" ? "pi" : shellWord(join(bin, "pi")),
+    [`terminal.integrated.env.${system}`]: { PATH: `${bin}${delimiter}\${env:PATH}` },
   };
   const profile = profileArguments(editor, join(TOOLS, `profile-${editor.kind}`), settings);
   await installExtension(editor, profile, VSIX, env);

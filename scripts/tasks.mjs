@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { findBrowser } from "./browser.mjs";
-import { fetchEditor, installedEditor } from "./editors.mjs";
+import { editorForTests } from "./editors.mjs";
 import { folderToOpen, start } from "./start.mjs";
 import { installTestTools } from "./test-tools.mjs";
 import { ROOT, run } from "./toolbox.mjs";
@@ -19,7 +19,7 @@ async function packageVsix() {
 /** Tests run in scratch homes, so all that they need is fetched here first and named in the environment. */
 async function prepareEditor() {
   await packageVsix();
-  const editor = installedEditor(["code-server"]) ?? (await fetchEditor());
+  const editor = await editorForTests();
   const browser = editor.kind === "server" ? await findBrowser() : undefined;
   process.env.TEST_EDITOR = JSON.stringify({ ...editor, browser });
 }

@@ -1,7 +1,9 @@
 // A small TypeScript project whose modules can be rewritten at random, and the compiler's own verdict on it.
+
 import { join } from "node:path";
 import fc from "fast-check";
 import ts from "typescript-api";
+import { groupBy } from "../../src/platform/collections.ts";
 
 const MODULES = 6;
 
@@ -83,7 +85,7 @@ export function compilerErrors(folder: string) {
 /** The errors of `after` that `before` does not account for. No file here has one message twice. */
 export function newErrors(before, after) {
   const key = ({ file, message }) => `${file} ${message}`;
-  const old = Map.groupBy(before, key);
+  const old = groupBy(before, key);
   return after
     .filter((error) => !old.get(key(error))?.pop())
     .map(({ file, line, code }) => `${file}:${line} ${code}`)

@@ -28,18 +28,19 @@ suite("other agents and the doctor", () => {
     }
   });
 
-  test("the editor's own agents are offered the tools", async () => {
-    const observer = await joinHub();
-    const servers = async () =>
-      (await observer.call("session/describe", {})).others.filter(({ mode }) => mode === "mcp");
-    await eventually(async () => {
-      await vscode.commands.executeCommand("workbench.mcp.startServer", "*");
-      assert.ok(vscode.lm.tools.some(({ name }) => /pi.hub_source_query$/.test(name)));
-      assert.equal((await servers()).length, 1);
+  if (vscode.lm.registerMcpServerDefinitionProvider)
+    test("the editor's own agents are offered the tools", async () => {
+      const observer = await joinHub();
+      const servers = async () =>
+        (await observer.call("session/describe", {})).others.filter(({ mode }) => mode === "mcp");
+      await eventually(async () => {
+        await vscode.commands.executeCommand("workbench.mcp.startServer", "*");
+        assert.ok(vscode.lm.tools.some(({ name }) => /pi.hub_source_query$/.test(name)));
+        assert.equal((await servers()).length, 1);
+      });
+      await vscode.commands.executeCommand("workbench.mcp.stopServer", "pi-hub.pi-hub/Pi Hub");
+      await eventually(async () => assert.deepEqual(await servers(), []));
     });
-    await vscode.commands.executeCommand("workbench.mcp.stopServer", "pi-hub.pi-hub/Pi Hub");
-    await eventually(async () => assert.deepEqual(await servers(), []));
-  });
 
   test("the doctor finds this window and the extension that serves TypeScript", async () => {
     projectWith({ "a.ts": "" });
