@@ -42,7 +42,7 @@ export async function register(
     const before = await readInstallation(recordOf(extensionDir));
     await ensureCopy(installation);
     await writeIfChanged(recordOf(extensionDir), JSON.stringify(installation));
-    await settle(agentDir ?? before?.agentDir);
+    await settle(agentDir, before?.agentDir);
     return isNew;
   });
 }
@@ -61,7 +61,7 @@ export async function unregister(extensionDir: string): Promise<void> {
 }
 
 /** Brings the launchers, Pi's manifest and the copies in line with the editors that are left. */
-async function settle(agentDir: string | undefined): Promise<void> {
+async function settle(...agentDirs: (string | undefined)[]): Promise<void> {
   const installations = (await liveInstallations()).sort((a, b) => newestFirst(a.build, b.build));
   const hash = installations[0]?.build.hash;
   const runtimes = [...new Set(installations.map(({ runtime }) => runtime))];
@@ -72,11 +72,11 @@ async function settle(agentDir: string | undefined): Promise<void> {
     const script = process.platform === "win32" ? batchScript(runtimes) : shellScript(runtimes);
     await writeIfChanged(commandLinePath(), script, OWNER_ONLY_PROGRAM);
   }
-  if (agentDir !== undefined && installations.some((installation) => installation.agentDir === agentDir)) {
-    const manifest = { name: "pi-hub", private: true, pi: { extensions: [launcher] } };
-    await writeIfChanged(piManifest(agentDir), `${JSON.stringify(manifest, null, 2)}\n`);
-  } else if (agentDir !== undefined) {
-    await rm(dirname(piManifest(agentDir)), { recursive: true, force: true });
+  const manifest = `${JSON.stringify({ name: "pi-hub", private: true, pi: { extensions: [launcher] } }, null, 2)}\n`;
+  for (const agentDir of agentDirs.filter((folder) => folder !== undefined)) {
+    const isWanted = installations.some((installation) => installation.agentDir === agentDir);
+    if (isWanted) await writeIfChanged(piManifest(agentDir), manifest);
+    else await rm(dirname(piManifest(agentDir)), { recursive: true, force: true });
   }
   if (!hash) await Promise.all([launcher, entryPath(), commandLinePath()].map((file) => rm(file, { force: true })));
   for (const name of await readdir(copiesFolder()).catch(() => [])) {

@@ -2,12 +2,13 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
+import fc from "fast-check";
 import { register, unregister } from "../../../src/vscode/registration/registry.ts";
 import { closing } from "../../support/cleanup.ts";
 import { installedExtension } from "../../support/installed.ts";
 import { ScriptedModel } from "../../support/model.ts";
 import { RpcPi } from "../../support/pi.ts";
-import { scratchFolder, useScratchHome } from "../../support/scratch.ts";
+import { scratchFolder, useScratchHome, writeFiles } from "../../support/scratch.ts";
 
 suite("registration with Pi", () => {
   let home;
@@ -42,6 +43,27 @@ suite("registration with Pi", () => {
     await pi.close();
     await register(upgraded, agentDir);
     assert.deepEqual(copies(), ["0_10_0"]);
+  });
+
+  test("when Pi's agent directory changes, the old one is left with no registration", async () => {
+    const extension = installedExtension(scratchFolder(), "0.9.0");
+    await register(extension, agentDir);
+    assert.equal(await register(extension, scratchFolder()), true);
+    assert.equal(isRegistered(), false);
+  });
+
+  test("whatever another editor's record holds, ours is registered", async () => {
+    const extension = installedExtension(scratchFolder(), "0.9.0");
+    const field = fc.oneof(fc.jsonValue({ maxDepth: 1 }), fc.constantFrom(1, home, "..", "\0"));
+    const build = fc.record({ version: field, hash: field, builtAt: field });
+    const record = fc.record({ format: fc.constant(1), extensionDir: field, runtime: field, build });
+    const registersBeside = async (text: string) => {
+      writeFiles(home, { ".pi/hub/editors/other.json": text });
+      await register(extension, agentDir);
+      assert.match(launcher(), /0_9_0/);
+    };
+    const text = fc.oneof(fc.string({ unit: "binary" }), record.map(JSON.stringify));
+    await fc.assert(fc.asyncProperty(text, registersBeside), { seed: 1, numRuns: 60 });
   });
 
   test("the newest of several editors wins, and uninstalling from the last one undoes it all", async () => {
