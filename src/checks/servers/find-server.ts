@@ -10,8 +10,6 @@ export interface ServerSearch {
   roots: readonly string[];
   /** From the user's own settings. */
   extraPath: readonly string[];
-  /** The editor's id for the file's language, which wins over the file's name. */
-  languageId?: string;
 }
 
 export type ServerLookup =
@@ -30,8 +28,8 @@ export interface ServerLaunch {
 }
 
 /** The language server for `path` that is installed outside the project. It runs nothing. */
-export function findServer(path: string, { roots, extraPath, languageId }: ServerSearch): ServerLookup {
-  const recipe = recipeFor(path, languageId);
+export function findServer(path: string, { roots, extraPath }: ServerSearch): ServerLookup {
+  const recipe = recipeFor(path);
   if (!recipe) return { kind: "unknownLanguage" };
   const projects = roots.map(canonicalPath);
   const trusted = (place: string): boolean => !leadsThroughProject(place, projects);
@@ -48,11 +46,9 @@ export function findServer(path: string, { roots, extraPath, languageId }: Serve
   return { kind: "missing", recipe, reason: `${recipe.language} needs ${needed}, installed outside the project` };
 }
 
-export function recipeFor(path: string, languageId?: string): Recipe | undefined {
+export function recipeFor(path: string): Recipe | undefined {
   const name = basename(path).toLowerCase();
-  const byId = ({ languageIds }: Recipe): boolean => languageIds.includes(languageId ?? "");
-  const byName = ({ files }: Recipe): boolean => files.includes(name) || files.includes(extname(name));
-  const matches = RECIPES.some(byId) ? byId : byName;
+  const matches = ({ files }: Recipe): boolean => files.includes(name) || files.includes(extname(name));
   return matches(NATIVE_TYPESCRIPT) && usesTypeScript7(path) ? NATIVE_TYPESCRIPT : RECIPES.find(matches);
 }
 

@@ -95,9 +95,9 @@ suite("findServer", () => {
     assert.equal(recipeFor(join(projectWithTools({}), "a.ts")).language, "TypeScript");
   });
 
-  test("a language is known by the editor's id, else by the file's name", () => {
-    assert.equal(recipeFor("/p/script", "python").language, "Python");
-    assert.equal(recipeFor("/p/a.h", "plaintext").language, "C and C++");
+  test("a language is known by the file's name, in any case", () => {
+    assert.equal(recipeFor("/p/A.PY").language, "Python");
+    assert.equal(recipeFor("/p/a.h").language, "C and C++");
     assert.equal(recipeFor("/p/CMakeLists.txt").language, "CMake");
     assert.deepEqual(findServer("/p/notes.txt", { roots: [], extraPath: [] }), { kind: "unknownLanguage" });
   });
