@@ -6,6 +6,7 @@ import { join, relative } from "node:path";
 import { build } from "esbuild";
 import { ASSETS } from "./scripts/build/assets.mjs";
 import { buildCached, CACHED_BUNDLE } from "./scripts/build/cached.mjs";
+import { editorApiOnce } from "./scripts/build/editor-api.mjs";
 import { writeLicenses } from "./scripts/build/licenses.mjs";
 import { NODE_BUNDLE } from "./scripts/build/node-bundle.mjs";
 import { buildPiHalf } from "./scripts/build/pi.mjs";
@@ -37,6 +38,7 @@ await Promise.all([
   build({
     ...NODE_BUNDLE,
     entryPoints: { extension: "src/vscode/extension.ts" },
+    plugins: [editorApiOnce],
     banner: { js: '"use strict";const loadStartedAt=performance.now();' },
   }),
   build({

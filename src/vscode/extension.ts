@@ -15,47 +15,52 @@ import { registerReview } from "./review/review-ui.ts";
 import { Snapshots } from "./review/snapshots.ts";
 import { registerStatusBar } from "./status-bar.ts";
 import { startPi } from "./terminal.ts";
-import { createWindowHub, serveWindow, windowKey } from "./window-hub.ts";
+import { createWindowHub, nameWindowInTerminals, serveWindow, windowKey } from "./window-hub.ts";
 
 /** Set by the bundle's first line, so that activation is timed together with the loading of our code. */
 declare const loadStartedAt: number;
 
-let stop: (() => Promise<unknown>) | undefined;
+// The hub needs nothing of `activate`'s context, which the editor fetches from the window after it has loaded this code.
+const editor = new WindowCheckEditor();
+const snapshots = new Snapshots();
+const approvals = new Approvals(snapshots);
+const hub = createWindowHub(editor, approvals);
+const feed = new SelectionFeed(hub);
+const serving = serveWindow(hub).then((stop) => {
+  logPhase("activation", performance.now() - loadStartedAt, { budgetMs: 100, awaitedBy: "the window's start" });
+  return stop;
+});
+// `activate` reports the failure.
+serving.catch(() => {});
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
-  const editor = new WindowCheckEditor();
-  const snapshots = new Snapshots();
-  const approvals = new Approvals(snapshots);
-  const hub = createWindowHub(editor, approvals);
-  const feed = new SelectionFeed(hub);
+  // First, as it restores a pause, and a session may be listening already.
+  const statusBar = registerStatusBar(hub, feed, context.workspaceState);
   const tracker = new SelectionTracker(feed, (uri) => editor.tabs.has(uri));
+  const registration = registerWithPi(context.extensionPath);
+  nameWindowInTerminals(context.environmentVariableCollection);
   context.subscriptions.push(
+    statusBar,
     tracker,
+    registration,
     snapshots,
     approvals,
     registerSendCommands(hub, tracker),
-    registerStatusBar(hub, feed, context.workspaceState),
     registerPanel(hub, context.extensionUri),
+    registerReview(hub, snapshots, context.extensionUri),
     registerDoctor(),
-    offerToEditorAgents(windowKey(context)),
+    offerToEditorAgents(windowKey()),
     vscode.commands.registerCommand("piHub.startPi", startPi),
-  );
-  const stopServing = await serveWindow(hub, context);
-  stop = () => Promise.all([stopServing(), editor.dispose()]);
-  logPhase("activation", performance.now() - loadStartedAt, { budgetMs: 100, awaitedBy: "the window's start" });
-  const registration = registerWithPi(context.extensionPath);
-  context.subscriptions.push(
-    registration,
+    vscode.commands.registerCommand("piHub.copyMcpConfiguration", () => copyConfiguration(registration.repair)),
     vscode.commands.registerCommand("piHub.writeReadout", async () =>
       (await import("./monitor.ts")).writeWindowReadout(),
     ),
     new vscode.Disposable(sampleMemory("window", () => ({ project: hub.host.folders()[0] }))),
-    registerReview(hub, snapshots, context.extensionUri),
-    vscode.commands.registerCommand("piHub.copyMcpConfiguration", () => copyConfiguration(registration.repair)),
   );
+  await serving;
 }
 
 export async function deactivate(): Promise<void> {
-  await stop?.();
+  await Promise.allSettled([serving.then((stop) => stop()), editor.dispose()]);
   flushLogs();
 }

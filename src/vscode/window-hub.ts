@@ -1,8 +1,10 @@
+import { dirname } from "node:path";
 import * as vscode from "vscode";
 import type { CheckEditor } from "../checks/lanes/lane.ts";
 import { Hub } from "../hub/hub.ts";
 import { Listing } from "../hub/listing.ts";
 import { startServer } from "../hub/server.ts";
+import { INSTALL_DIR } from "../install.ts";
 import { canonicalPath } from "../platform/paths.ts";
 import { windowRoot } from "../platform/roots.ts";
 import { agentDir, stateKey } from "../platform/state.ts";
@@ -30,11 +32,8 @@ export function createWindowHub(editor: CheckEditor, reviewEditor: ReviewEditor)
 }
 
 /** Serves the hub and keeps its lockfile current. Resolves with the function that ends both. */
-export async function serveWindow(hub: Hub, context: vscode.ExtensionContext): Promise<() => Promise<void>> {
-  const window = windowKey(context);
-  context.environmentVariableCollection.description = vscode.l10n.t("Lets Pi find the window that it runs in.");
-  context.environmentVariableCollection.replace(WINDOW_VARIABLE, window);
-
+export async function serveWindow(hub: Hub): Promise<() => Promise<void>> {
+  const window = windowKey();
   const server = await startServer((connection) => hub.accept(connection));
   const listing = new Listing({ port: server.port, token: server.token, ide: vscode.env.appName, window });
   // Other clients compare paths as text, so a folder behind a link is listed under both of its names.
@@ -58,9 +57,15 @@ export async function serveWindow(hub: Hub, context: vscode.ExtensionContext): P
   };
 }
 
-/** Tells this window from others, also across a reload. */
-export function windowKey(context: vscode.ExtensionContext): string {
-  return stateKey(context.storageUri?.toString() ?? "");
+export function nameWindowInTerminals(environment: vscode.EnvironmentVariableCollection): void {
+  environment.description = vscode.l10n.t("Lets Pi find the window that it runs in.");
+  environment.replace(WINDOW_VARIABLE, windowKey());
+}
+
+/** Tells this window from others, also across a reload. An editor opens a workspace once, and has its own extensions. */
+export function windowKey(): string {
+  const workspace = vscode.workspace.workspaceFile ?? vscode.workspace.workspaceFolders?.[0]?.uri;
+  return stateKey(`${dirname(INSTALL_DIR)} ${workspace?.toString()}`);
 }
 
 export function workspacePaths(): string[] {

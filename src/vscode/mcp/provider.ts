@@ -1,6 +1,8 @@
 import * as vscode from "vscode";
 import { distFile, VERSION } from "../../install.ts";
+import { errorMessage } from "../../platform/text.ts";
 import { WINDOW_VARIABLE } from "../../protocol/lockfile.ts";
+import { outputChannel } from "../messages.ts";
 
 /** The editor's MCP API, which came after the oldest version that we support. */
 interface McpApi {
@@ -21,6 +23,16 @@ interface McpApi {
 
 /** Offers the editor's own agents one server for each workspace folder, if it has the API. */
 export function offerToEditorAgents(window: string): vscode.Disposable {
+  try {
+    return registerProvider(window);
+  } catch (error) {
+    // An editor in which the API is only a proposal has the function, and throws when it is called.
+    outputChannel().info(`This editor's agents are not offered the tools: ${errorMessage(error)}`);
+    return vscode.Disposable.from();
+  }
+}
+
+function registerProvider(window: string): vscode.Disposable {
   const { lm, McpStdioServerDefinition } = vscode as McpApi;
   if (!lm?.registerMcpServerDefinitionProvider || !McpStdioServerDefinition) return vscode.Disposable.from();
   return lm.registerMcpServerDefinitionProvider("piHub.mcp", {
