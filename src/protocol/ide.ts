@@ -75,6 +75,8 @@ const Problems = Type.Object({
   cell: Type.Optional(Cell),
   selectionLines: Type.Optional(Type.Array(Type.Object({ start: Offset, end: Offset, text: Excerpt }))),
   documents: Type.Array(ProblemDocument),
+  /** Ours: how many of the least severe were left out of a very long list. */
+  omitted: Type.Optional(Offset),
 });
 
 export type IdeEvent = Static<typeof IdeEvent>;

@@ -1,4 +1,5 @@
-// How soon a selection reaches a client, how long the extension takes to activate, and what it adds to Pi's start.
+// How soon a selection reaches a client, how long the extension takes to activate and holds up its host, and what
+// it adds to Pi's start.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -17,7 +18,7 @@ const ACTIVATIONS = 5;
 const STARTS = 41;
 
 export async function run(): Promise<Row[]> {
-  return [await selectionLatency(), await activation(), await piStart()];
+  return [await selectionLatency(), await activation(), ...(await stalls()), await piStart()];
 }
 
 async function selectionLatency(): Promise<Row> {
@@ -71,6 +72,19 @@ async function activation(): Promise<Row> {
     target: "under 100 ms",
     met: time < 100,
   };
+}
+
+async function stalls(): Promise<Row[]> {
+  const env = { BENCH_FOLDER: scratchFolder() };
+  const entry = join(import.meta.dirname, "support", "straining.ts");
+  await runInExtensionHost(entry, { folders: [scratchFolder()], home: scratchFolder(), env });
+  const longest: Record<string, number> = JSON.parse(readFileSync(join(env.BENCH_FOLDER, "stalls.json"), "utf8"));
+  return Object.entries(longest).map(([name, time]) => ({
+    name: `the extension host's longest stall, ${name}`,
+    measured: milliseconds(time),
+    target: "at most 50 ms",
+    met: time <= 50,
+  }));
 }
 
 async function piStart(): Promise<Row> {

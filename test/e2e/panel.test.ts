@@ -1,7 +1,7 @@
 // Every tab of the panel, in the real editor, beside the real Pi.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { eventually } from "../support/eventually.ts";
 import { edit, ScriptedModel } from "../support/model.ts";
 import { accessibilityFaults, showView, useTheme } from "../support/panel.ts";
@@ -242,5 +242,34 @@ suite("the panel", function () {
     await row(/Argument of type/).click();
     await activeEditor("checkout.ts");
     await activeEditor("Pi Hub");
+  });
+
+  test("with two folders of one name, a list picks the project whose index shows", async () => {
+    const second = join(scratchFolder(), basename(folder));
+    writeFiles(second, { "other.py": "def elsewhere():\n    pass\n" });
+    const workspace = join(scratchFolder(), "two.code-workspace");
+    const setFolders = (...paths: string[]) =>
+      writeFileSync(workspace, JSON.stringify({ folders: paths.map((path) => ({ path })) }));
+    setFolders(folder, second);
+    await workbench.close();
+    workbench = await openWorkbench(workspace, home, { "piHub.registerWithPi": false });
+    panel = workbench.panel;
+    await workbench.run("Pi: Show Panel");
+    await showView(workbench, "Index", "Files");
+    await row(/^README\.md/).waitFor();
+    const picker = panel.getByLabel("Project");
+    assert.deepEqual(await picker.locator("option").allTextContents(), [folder, second]);
+    await picker.selectOption(second);
+    await see("1 file, 1 symbol");
+    await row(/^other\.py/).click();
+    await activeEditor("other.py");
+    await showView(workbench, "Index", "Search");
+    await panel.getByLabel("Ask the index").fill("elsewhere");
+    await see("def elsewhere");
+    await workbench.screenshot("two folders");
+
+    setFolders(folder);
+    await picker.waitFor({ state: "detached" });
+    await see(/^0 places/);
   });
 });

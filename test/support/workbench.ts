@@ -64,7 +64,10 @@ export async function openWorkbench(folder: string, home: string, settings = {},
     const payload = helper
       ? [["extensionDevelopmentPath", `vscode-remote://${new URL(started.origin).host}${helper}`]]
       : [];
-    await started.page.goto(`${started.origin}/?${new URLSearchParams({ folder, payload: JSON.stringify(payload) })}`);
+    const kind = folder.endsWith(".code-workspace") ? "workspace" : "folder";
+    await started.page.goto(
+      `${started.origin}/?${new URLSearchParams({ [kind]: folder, payload: JSON.stringify(payload) })}`,
+    );
     window = started;
   } else {
     const args = [...profile.args, "--disable-workspace-trust", "--no-sandbox", folder];

@@ -95,10 +95,10 @@ function Filters({ survey, filter, shown, setFilter }: FiltersProps): JSX.Elemen
   );
 }
 
-function fileRow({ uri, label }: ProblemFile, count: number, expanded: boolean, filter: Filter): Row {
+function fileRow({ uri, label, isCut }: ProblemFile, count: number, expanded: boolean, filter: Filter): Row {
   return {
     expanded,
-    tooltip: `${label}, ${counted(count, "problem")}`,
+    tooltip: `${label}, ${counted(count, "problem")}${isCut ? ", and more that are not listed" : ""}`,
     actions: [
       {
         icon: "send",
@@ -109,7 +109,10 @@ function fileRow({ uri, label }: ProblemFile, count: number, expanded: boolean, 
     content: () => (
       <>
         <PathLabel path={label} />
-        <span class="badge">{number(count)}</span>
+        <span class="badge">
+          {number(count)}
+          {isCut && "+"}
+        </span>
         <Said text={count === 1 ? "problem" : "problems"} />
       </>
     ),

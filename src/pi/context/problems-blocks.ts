@@ -38,7 +38,17 @@ export function problemsText(problems: Problems, marker: string, cwd: string): P
     })
     .sort((a, b) => SEVERITY_ORDER.indexOf(a.diagnostic.severity) - SEVERITY_ORDER.indexOf(b.diagnostic.severity))
     .map(({ name, diagnostic }) => entry(name, diagnostic));
-  return { attributes: { ref: marker, scope: problems.scope, ...cellAttributes(problems.cell), lines }, code, entries };
+  return {
+    attributes: {
+      ref: marker,
+      scope: problems.scope,
+      ...cellAttributes(problems.cell),
+      lines,
+      omitted: problems.omitted,
+    },
+    code,
+    entries,
+  };
 }
 
 /** The blocks of one prompt, together within Pi's output limit. What does not fit is in a file that they name. */

@@ -3,14 +3,15 @@ import { LRUCache } from "lru-cache";
 import * as vscode from "vscode";
 import { logPhase } from "../../log/log.ts";
 import { remembered } from "../../platform/collections.ts";
-import { splitLines } from "../../platform/text.ts";
 import { tabsShowing } from "../tabs.ts";
+import { Clearings } from "./clearings.ts";
 import { nextEvent } from "./next-event.ts";
-import type { ResponseTimes } from "./response-times.ts";
+import { LISTENING_MS, type ResponseTimes } from "./response-times.ts";
 
 /** What is known of one loaded document. Published diagnostics do not say which text they are for, so times must. */
 interface History {
   changedAt: number;
+  clearings: Clearings;
   /** When diagnostics were last published for it, unless that was only their withdrawal. */
   answeredAt?: number;
   lostTabAt?: number;
@@ -33,6 +34,8 @@ export interface Question {
   startupMs?: number;
   /** Of a server that we run, we know when it really spoke of a file, and need not trust every event. */
   reportedAt?(uri: vscode.Uri): number | undefined;
+  /** Its server is known not to clear a file's findings before it has new ones. */
+  neverClears: boolean;
   signal: AbortSignal;
 }
 
@@ -41,14 +44,15 @@ export class Answers implements vscode.Disposable {
   /** A history outlasts its document, which the editor closes and opens again when it detects another language. */
   readonly #histories = new LRUCache<string, History>({ max: 2000 });
   readonly #kindsWithDiagnostics = new Set<string>();
+  #anyEditAt = 0;
   readonly #listeners = vscode.Disposable.from(
     vscode.workspace.onDidOpenTextDocument(({ uri }) => {
-      this.#historyOf(uri).changedAt = performance.now();
+      if (uri.scheme === "file") this.#changed(uri, false);
     }),
     vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-      if (contentChanges.length === 0) return;
-      const history = this.#historyOf(document.uri);
-      history.changedAt = performance.now();
+      if (contentChanges.length === 0 || document.uri.scheme !== "file") return;
+      const history = this.#changed(document.uri, true);
+      this.#anyEditAt = history.changedAt;
       history.lastEdit = { changes: contentChanges, diagnostics: vscode.languages.getDiagnostics(document.uri) };
     }),
     vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
@@ -65,10 +69,11 @@ export class Answers implements vscode.Disposable {
     return this.#kindsWithDiagnostics.has(extname(path));
   }
 
-  /** False if the last that was heard of the file was the withdrawal of its findings. */
+  /** False if the last that was heard of the file was the withdrawal of its findings, or their loss for no reason. */
   hasAnswer(uri: vscode.Uri): boolean {
     const history = this.#histories.get(uri.toString());
-    return history ? history.answeredAt !== undefined : vscode.languages.getDiagnostics(uri).length > 0;
+    if (!history) return vscode.languages.getDiagnostics(uri).length > 0;
+    return history.answeredAt !== undefined && history.clearings.current?.cause !== "unknown";
   }
 
   wasAnsweredSince(uri: vscode.Uri, time: number): boolean {
@@ -82,14 +87,15 @@ export class Answers implements vscode.Disposable {
   /** Whether the answer for the document's current text has long been in. */
   isSettled(question: Question): boolean {
     const isQuiet = performance.now() - this.#answeredAt(question) > question.times.quietMs;
-    return !this.#historyOf(question.uri).owed && this.#isAnswered(question) && isQuiet;
+    return !this.#historyOf(question.uri).owed && this.#isAnswered(question) && isQuiet && this.#doubtMs(question) <= 0;
   }
 
   /** Resolves true once the answer is in, and false if the servers stay silent. */
   async waitFor(question: Question): Promise<boolean> {
     const { uri, times, limitMs, startupMs = 0, signal } = question;
-    if (this.isSettled(question)) return true;
     const history = this.#historyOf(uri);
+    history.clearings.times = times;
+    if (this.isSettled(question)) return true;
     const askedAt = performance.now();
     const next = (timeoutMs: number): Promise<boolean> => {
       const known = this.#answeredAt(question);
@@ -114,6 +120,11 @@ export class Answers implements vscode.Disposable {
       return false;
     }
 
+    if (!(await this.#outlastDoubt(question, askedAt))) {
+      history.owed = undefined;
+      return false;
+    }
+
     // If this answers the earlier question, ours follows after about the same delay.
     const delayMs = (oldest.answeredAt ?? askedAt) - oldest.askedAt;
     const ownAnswerDue = owed ? askedAt + 1.25 * delayMs : 0;
@@ -127,8 +138,8 @@ export class Answers implements vscode.Disposable {
     for (let last = performance.now(); await next(quietAfter(last)); last = performance.now()) {
       if (!owed) gapMs = Math.max(gapMs, performance.now() - last);
     }
-    // The server has ended, or the text has changed again.
-    if (!this.#isAnswered(question)) return this.waitFor(question);
+    // The server has ended or cleared its findings, or the text has changed again.
+    if (!this.#isAnswered(question) || this.#doubtMs(question) > 0) return this.waitFor(question);
     history.owed = undefined;
     times.answered(delayMs, gapMs);
     return true;
@@ -136,6 +147,27 @@ export class Answers implements vscode.Disposable {
 
   dispose(): void {
     this.#listeners.dispose();
+  }
+
+  /** Waits for what may follow an empty answer. False if that takes longer than the caller waits, and nothing comes. */
+  async #outlastDoubt(question: Question, askedAt: number): Promise<boolean> {
+    const { uri, times, limitMs, onSilence, signal } = question;
+    const { clearings } = this.#historyOf(uri);
+    const [clearing, doubtMs] = [clearings.current, this.#doubtMs(question)];
+    if (!clearing || doubtMs <= 0) return true;
+    const isBrief = performance.now() + doubtMs <= askedAt + limitMs;
+    if (!isBrief && !onSilence) return false;
+    if (!isBrief) onSilence?.();
+    const listeningMs = Math.min(doubtMs, Math.max(LISTENING_MS, times.afterClearingMs));
+    const isOver = (): boolean => clearings.current !== clearing;
+    const wasFollowed = await nextEvent(vscode.languages.onDidChangeDiagnostics, isOver, listeningMs, signal);
+    if (clearing.cause === "edit" && vscode.languages.getDiagnostics(uri).length === 0)
+      times.passedAfter(wasFollowed ? performance.now() - clearing.at : 0);
+    return wasFollowed || isBrief;
+  }
+
+  #doubtMs({ uri, times, neverClears }: Question): number {
+    return neverClears ? 0 : this.#historyOf(uri).clearings.believedAt(times) - performance.now();
   }
 
   /** When the editor last got an answer for the document, or -1. */
@@ -150,19 +182,30 @@ export class Answers implements vscode.Disposable {
   }
 
   #historyOf(uri: vscode.Uri): History {
-    return remembered<string, History>(this.#histories, uri.toString(), () => ({ changedAt: 0 }));
+    return remembered<string, History>(this.#histories, uri.toString(), () => ({
+      changedAt: 0,
+      clearings: new Clearings(vscode.languages.getDiagnostics(uri)),
+    }));
+  }
+
+  #changed(uri: vscode.Uri, isEdit: boolean): History {
+    const history = this.#historyOf(uri);
+    history.changedAt = performance.now();
+    history.clearings.changed(isEdit);
+    return history;
   }
 
   #published(uri: vscode.Uri): void {
     if (extname(uri.path)) this.#kindsWithDiagnostics.add(extname(uri.path));
     const history = this.#histories.get(uri.toString());
     if (!history) return;
+    const diagnostics = vscode.languages.getDiagnostics(uri);
     // Extensions that check only files with a tab withdraw their findings when it closes.
     const isWithdrawal =
-      (history.lostTabAt ?? -1) > history.changedAt &&
-      tabsShowing(uri).length === 0 &&
-      vscode.languages.getDiagnostics(uri).length === 0;
+      (history.lostTabAt ?? -1) > history.changedAt && tabsShowing(uri).length === 0 && diagnostics.length === 0;
     const isOutdated = repeatsEarlier(uri, history) && movedAny(history);
+    if (isWithdrawal) history.clearings.withdrawn();
+    else history.clearings.published(diagnostics, this.#anyEditAt);
     history.answeredAt = isWithdrawal || isOutdated ? undefined : performance.now();
     if (history.owed) history.owed.answeredAt ??= history.answeredAt;
   }
@@ -177,10 +220,15 @@ function repeatsEarlier(uri: vscode.Uri, { lastEdit }: History): boolean {
 
 /** Whether the last change moved a problem to another line, so that a true answer cannot have it where it was. */
 function movedAny({ lastEdit }: History): boolean {
-  const shiftOf = ({ range: { start } }: vscode.Diagnostic): number =>
-    (lastEdit?.changes ?? [])
-      .filter(({ range }) => range.end.isBeforeOrEqual(start))
-      .reduce((sum, { range, text }) => sum + splitLines(text).length - 1 - (range.end.line - range.start.line), 0);
+  const shifts = (lastEdit?.changes ?? [])
+    .map(({ range: { start, end }, text }) => ({ end, lines: text.split("\n").length - 1 - (end.line - start.line) }))
+    .sort((a, b) => b.end.compareTo(a.end));
   // A problem of the whole file stays at its very start.
-  return lastEdit?.diagnostics.some((diagnostic) => !diagnostic.range.isEmpty && shiftOf(diagnostic) !== 0) === true;
+  const starts = (lastEdit?.diagnostics ?? []).flatMap(({ range }) => (range.isEmpty ? [] : [range.start]));
+  let shift = 0;
+  for (const start of starts.sort((a, b) => a.compareTo(b))) {
+    while (shifts.at(-1)?.end.isBeforeOrEqual(start)) shift += shifts.pop()?.lines ?? 0;
+    if (shift !== 0) return true;
+  }
+  return false;
 }

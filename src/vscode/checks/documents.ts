@@ -3,9 +3,8 @@ import { join, relative } from "node:path";
 import * as vscode from "vscode";
 import { timed } from "../../log/log.ts";
 import { canonicalPath, isWithin } from "../../platform/paths.ts";
-import { splitLines } from "../../platform/text.ts";
 import type { Finding } from "../../protocol/findings.ts";
-import { codeOf } from "../context/problems.ts";
+import { codeOf, severityOf, wholePosition } from "../diagnostics.ts";
 import { nextEvent } from "./next-event.ts";
 
 /** A write reaches a loaded document in about a tenth of a second, unless its folder is not watched. */
@@ -20,6 +19,15 @@ export function editorUri(path: string): vscode.Uri {
   return vscode.Uri.file(path);
 }
 
+/** How the editor would name a canonical folder to the user. */
+export function folderLabel(path: string): string {
+  const uri = editorUri(path);
+  const folder = vscode.workspace.getWorkspaceFolder(uri);
+  return folder && relative(folder.uri.fsPath, uri.fsPath) === ""
+    ? folder.name
+    : vscode.workspace.asRelativePath(uri, true);
+}
+
 export function hasUnsavedChanges(path: string): boolean {
   const documents = [...vscode.workspace.textDocuments, ...vscode.workspace.notebookDocuments];
   return documents.some(({ isDirty, uri }) => isDirty && uri.scheme === "file" && canonicalPath(uri.fsPath) === path);
@@ -28,7 +36,7 @@ export function hasUnsavedChanges(path: string): boolean {
 /** The editor makes line endings uniform, and may read a file that is not UTF-8 in a code page of its own. */
 export function holdsText(document: vscode.TextDocument, text: string): boolean {
   const comparable = (content: string): string =>
-    text.includes("\uFFFD") ? content.replace(/[^ -~]/g, "") : splitLines(content).join("\n");
+    text.includes("\uFFFD") ? content.replace(/[^ -~]/g, "") : content.replace(/\r\n?/g, "\n");
   return document.getText() === text || comparable(document.getText()) === comparable(text);
 }
 
@@ -51,12 +59,12 @@ export async function loadDocument(
 /** The errors and warnings that the editor holds for a file now. */
 export function publishedFindings(path: string, diagnostics: readonly vscode.Diagnostic[]): Finding[] {
   return diagnostics
-    .filter(({ severity }) => severity <= vscode.DiagnosticSeverity.Warning)
+    .filter((diagnostic) => severityOf(diagnostic) <= vscode.DiagnosticSeverity.Warning)
     .map((diagnostic) => ({
       path,
-      line: diagnostic.range.start.line + 1,
-      column: diagnostic.range.start.character + 1,
-      severity: diagnostic.severity === vscode.DiagnosticSeverity.Error ? "error" : "warning",
+      line: wholePosition(diagnostic.range.start).line + 1,
+      column: wholePosition(diagnostic.range.start).character + 1,
+      severity: severityOf(diagnostic) === vscode.DiagnosticSeverity.Error ? "error" : "warning",
       source: diagnostic.source || "lsp",
       code: codeOf(diagnostic),
       message: diagnostic.message,

@@ -3,15 +3,33 @@ import { execa } from "execa";
 import * as vscode from "vscode";
 import {
   CloseAction,
+  type DynamicFeature,
   ErrorAction,
   LanguageClient,
+  Message,
+  type PublishDiagnosticsParams,
   RevealOutputChannelOn,
+  type StaticFeature,
   type StreamInfo,
+  type TextDocumentItem,
 } from "vscode-languageclient/node";
 import type { ServerLaunch } from "../../checks/servers/find-server.ts";
 import type { Recipe } from "../../checks/servers/recipes.ts";
 import { endProcessTree, OWN_PROCESS_GROUP } from "../../platform/processes.ts";
 import { watchProcessGroup } from "../../platform/watchdog.ts";
+
+/**
+ * A server's commands have one name in every root, and the editor refuses a name twice. Code lenses only run commands.
+ * Nor should a server that the user never asked for change the files that they save.
+ */
+const UNWANTED_FEATURES = ["workspace/executeCommand", "textDocument/codeLens", "textDocument/willSaveWaitUntil"];
+
+class GuestClient extends LanguageClient {
+  override registerFeature(feature: StaticFeature | DynamicFeature<unknown>): void {
+    const isUnwanted = "registrationType" in feature && UNWANTED_FEATURES.includes(feature.registrationType.method);
+    if (!isUnwanted) super.registerFeature(feature);
+  }
+}
 
 export interface RunningServer {
   /** Rejects if the server does not start. */
@@ -30,7 +48,8 @@ export function startServer(
   const { command, args, argv0, env } = launch;
   const server = execa(command, args, {
     ...OWN_PROCESS_GROUP,
-    argv0,
+    // On Windows it would replace the name of the shell that runs a batch file.
+    argv0: /\.(cmd|bat)$/i.test(command) ? undefined : argv0,
     env,
     extendEnv: false,
     cwd: root.fsPath,
@@ -41,8 +60,9 @@ export function startServer(
   watchProcessGroup(server.pid, server);
   const names = recipe.files.map((name) => (name.startsWith(".") ? `*${name}` : name));
   const reports = new Map<string, number>();
+  const versions = new Map<string, number>();
   const baseUri = root.toString();
-  const client = new LanguageClient(
+  const client = new GuestClient(
     `piHub.${recipe.languageIds[0]}`,
     `Pi Hub: ${recipe.language}`,
     async (): Promise<StreamInfo> => ({ reader: server.stdout, writer: server.stdin }),
@@ -59,6 +79,11 @@ export function startServer(
         error: () => ({ action: ErrorAction.Continue, handled: true }),
         closed: () => ({ action: CloseAction.DoNotRestart, handled: true }),
       },
+      connectionOptions: {
+        messageStrategy: {
+          handleMessage: (message, next) => (isOutdated(message, versions) ? undefined : next(message)),
+        },
+      },
       middleware: {
         handleDiagnostics(uri, diagnostics, next) {
           reports.set(uri.toString(), performance.now());
@@ -74,9 +99,10 @@ export function startServer(
         },
         // A project's own settings could name a program for the server to run.
         workspace: { configuration: ({ items }) => items.map(() => ({})) },
-        // Without an extension for it, the editor takes the language for plain text.
         sendNotification(type, next, params) {
-          const { textDocument } = (params ?? {}) as { textDocument?: { languageId?: string } };
+          const { textDocument } = (params ?? {}) as { textDocument?: Partial<TextDocumentItem> };
+          if (textDocument?.uri && textDocument.version) versions.set(textDocument.uri, textDocument.version);
+          // Without an extension for it, the editor takes the language for plain text.
           if (textDocument?.languageId === "plaintext") textDocument.languageId = recipe.languageIds[0];
           return next(type, params);
         },
@@ -92,4 +118,12 @@ export function startServer(
       if (server.pid !== undefined && server.exitCode === null) endProcessTree(server.pid);
     },
   };
+}
+
+/** Whether these are diagnostics of a text that has changed since. The library ignores their version. */
+function isOutdated(message: Message, versions: Map<string, number>): boolean {
+  if (!Message.isNotification(message) || message.method !== "textDocument/publishDiagnostics") return false;
+  const { uri, version } = (message.params ?? {}) as Partial<PublishDiagnosticsParams>;
+  // Servers spell a URI in their own way, as with a capital drive letter.
+  return !!uri && !!version && version < (versions.get(vscode.Uri.parse(uri).toString()) ?? 0);
 }

@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { LRUCache } from "lru-cache";
 import { type Change, type Content, readContent } from "../../checks/changes/change.ts";
 import type { DiskMark } from "../../checks/changes/disk.ts";
@@ -13,6 +14,7 @@ import {
 } from "../../checks/lanes/lane.ts";
 import { plural, splitLines } from "../../platform/text.ts";
 import type { Finding } from "../../protocol/findings.ts";
+import { flatMapInTurns } from "../in-turns.ts";
 import { DiagnosticsSnapshot } from "./diagnostics-snapshot.ts";
 import type { Reader } from "./reader.ts";
 
@@ -114,8 +116,13 @@ export class PublishedLane implements Lane {
         observations.push({ path, now: reading, earlier: before?.hash === after.hash ? reading : earlier });
       else if (!(isDeferred && reading === "silent")) gaps.push(`${basename(path)} ${REASONS[reading]}`);
     }
-    for (const [path, now] of others) observations.push(this.#observeOther(path, now, before, names));
-    return { observations, gaps };
+    const observed = await flatMapInTurns(others, ([path, now]) => {
+      const earlier = before.findingsOf(path);
+      // Some servers repeat all that they know of the project after each change.
+      const isRepeat = !importers.some((importer) => importer.path === path) && isDeepStrictEqual(now, earlier);
+      return isRepeat ? [] : [this.#observeOther(path, now, earlier, names)];
+    });
+    return { observations: [...observations, ...observed], gaps };
   }
 
   async #takeBaseline(path: string, content: Content, context: LaneContext, onSilence?: () => void): Promise<void> {
@@ -148,10 +155,10 @@ export class PublishedLane implements Lane {
   }
 
   /** Where nobody had looked at a file before, only problems that concern the changed names are worth telling. */
-  #observeOther(path: string, now: Finding[], before: DiagnosticsSnapshot, names: string[]): Observation {
+  #observeOther(path: string, now: Finding[], published: Finding[] | undefined, names: string[]): Observation {
     const content = readContent(path);
     const known = content ? this.#baselines.get(keyOf(path, content)) : undefined;
-    const earlier = before.findingsOf(path) ?? known?.findings;
+    const earlier = published ?? known?.findings;
     if (content)
       this.#baselines.set(keyOf(path, content), { shape: [], readAt: 0, ...known, findings: now, mark: undefined });
     if (earlier) return { path, now, earlier };

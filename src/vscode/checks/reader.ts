@@ -4,11 +4,13 @@ import type { Content } from "../../checks/changes/change.ts";
 import type { LaneContext } from "../../checks/lanes/lane.ts";
 import { canonicalPath, isWithin } from "../../platform/paths.ts";
 import type { Finding } from "../../protocol/findings.ts";
+import { flatMapInTurns } from "../in-turns.ts";
 import type { Answers } from "./answers.ts";
 import type { BorrowedTabs } from "./borrowed-tabs.ts";
 import { editorUri, hasUnsavedChanges, holdsText, loadDocument, publishedFindings } from "./documents.ts";
 import type { OwnServer } from "./own-server.ts";
 import { ResponseTimes } from "./response-times.ts";
+import { isServedByEditor } from "./served-languages.ts";
 
 export type Reading = Finding[] | "silent" | "unsaved" | "stale";
 
@@ -80,6 +82,7 @@ export class Reader {
       const asking = {
         times: this.#times,
         reportedAt: this.#server?.reportedAt,
+        neverClears: this.startsServer || (first !== undefined && isServedByEditor(first.path)),
         limitMs: settings.lspDelayMs,
         startupMs: isStarting ? settings.tscTimeoutMs : 0,
         signal,
@@ -109,7 +112,7 @@ export class Reader {
                     : "silent",
             );
           }
-          return { readings, others: this.#othersOf(spokenOf, [...files, ...importers], readings, context.root) };
+          return { readings, others: await this.#othersOf(spokenOf, [...files, ...importers], readings, context.root) };
         },
       );
     } finally {
@@ -133,15 +136,14 @@ export class Reader {
     return loaded.flat();
   }
 
-  #othersOf(
+  async #othersOf(
     spokenOf: Map<string, vscode.Uri>,
     asked: Version[],
     readings: Map<string, Reading>,
     root: string,
-  ): Map<string, Finding[]> {
+  ): Promise<Map<string, Finding[]>> {
     const kinds = new Set(asked.map(({ path }) => extname(path)));
-    const others = new Map<string, Finding[]>();
-    for (const uri of spokenOf.values()) {
+    const others = await flatMapInTurns([...spokenOf.values()], (uri): [string, Finding[]][] => {
       const path = kinds.has(extname(uri.fsPath)) ? canonicalPath(uri.fsPath) : undefined;
       if (
         !path ||
@@ -150,9 +152,9 @@ export class Reader {
         hasUnsavedChanges(path) ||
         !this.#workbench.answers.hasAnswer(uri)
       )
-        continue;
-      others.set(path, publishedFindings(path, vscode.languages.getDiagnostics(uri)));
-    }
-    return others;
+        return [];
+      return [[path, publishedFindings(path, vscode.languages.getDiagnostics(uri))]];
+    });
+    return new Map(others);
   }
 }

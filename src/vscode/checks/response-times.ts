@@ -1,5 +1,5 @@
 /** How long a silent server is listened to in all, for findings to deliver late. */
-const LISTENING_MS = 5000;
+export const LISTENING_MS = 5000;
 const MIN_QUIET_MS = 30;
 /** The first answers of a language, and one in so many later, are followed for this long to see if more come. */
 const STUDY = { firstAnswers: 2, every: 25, quietMs: 500 };
@@ -9,6 +9,9 @@ const KEPT_SAMPLES = 3;
 export class ResponseTimes {
   readonly #delays: number[] = [];
   readonly #gaps: number[] = [];
+  /** The pauses from an empty first answer to findings, and to a second empty one. Clean edits must not oust the former. */
+  readonly #findingLags: number[] = [];
+  readonly #passLags: number[] = [];
   #answers = 0;
   #silences = 0;
 
@@ -34,6 +37,26 @@ export class ResponseTimes {
   get quietMs(): number {
     const studying = this.#answers < STUDY.firstAnswers || this.#answers % STUDY.every === 0;
     return Math.max(studying ? STUDY.quietMs : MIN_QUIET_MS, ...this.#gaps.map((gap) => 1.5 * gap));
+  }
+
+  /** Whether it has shown if it clears a file's findings before it looks at the new text. */
+  get knowsClearings(): boolean {
+    return this.#findingLags.length + this.#passLags.length > 0;
+  }
+
+  /** By this time after an empty first answer, the real one has come. */
+  get afterClearingMs(): number {
+    return 2 * Math.max(0, ...this.#findingLags, ...this.#passLags);
+  }
+
+  /** With 0, findings were the first that was said of an edit. */
+  foundAfter(lagMs: number): void {
+    keep(this.#findingLags, lagMs);
+  }
+
+  /** With 0, nothing followed an empty answer. */
+  passedAfter(lagMs: number): void {
+    keep(this.#passLags, lagMs);
   }
 
   /** `gapMs` is the longest pause between the parts of the answer. */

@@ -1,5 +1,6 @@
 import { basename, extname } from "node:path";
 import * as vscode from "vscode";
+import { recipeFor } from "../../checks/servers/find-server.ts";
 import type { Recipe } from "../../checks/servers/recipes.ts";
 
 interface Manifest {
@@ -18,6 +19,11 @@ export function isCheckingTurnedOff(recipe: Recipe): boolean {
 
 export function hasExtensionFor(recipe: Recipe): boolean {
   return recipe.servedBy.some((id) => vscode.extensions.getExtension(id) !== undefined);
+}
+
+/** Whether the file's server is one of those that come with the editor. */
+export function isServedByEditor(path: string): boolean {
+  return recipeFor(path)?.servedBy.some((id) => id.startsWith("vscode.")) === true;
 }
 
 /** The file's language, if an installed extension with code of its own declares it or wakes up for it. */

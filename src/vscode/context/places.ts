@@ -2,9 +2,10 @@
 import * as vscode from "vscode";
 import { excerptOf } from "../../protocol/excerpt.ts";
 import type { Cell, Excerpt, Range, Reference, Span } from "../../protocol/ide.ts";
+import { wholePosition } from "../diagnostics.ts";
 
 /** More cursors or cells than this are cut to the first ones. */
-const MAX_SPANS = 100;
+export const MAX_SPANS = 100;
 
 export type Place = Omit<Reference, "type">;
 
@@ -65,7 +66,7 @@ export function excerptIn(document: vscode.TextDocument, range: vscode.Range): E
 }
 
 export function wireRange({ start, end }: vscode.Range): Range {
-  return { start: { line: start.line, character: start.character }, end: { line: end.line, character: end.character } };
+  return { start: wholePosition(start), end: wholePosition(end) };
 }
 
 function spanOf(document: vscode.TextDocument, selection: vscode.Range): Span {

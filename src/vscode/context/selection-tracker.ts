@@ -48,9 +48,8 @@ export class SelectionTracker implements vscode.Disposable {
     if (focus?.kind !== "text" || focus.document !== document || contentChanges.length === 0) return;
     const editor = vscode.window.visibleTextEditors.find((visible) => visible.document === document);
     // The editor moves only the selections that it shows. A hidden one survives unless the edit reached it.
-    const untouched = focus.selections.filter(({ end }) =>
-      contentChanges.every(({ range }) => range.start.isAfter(end)),
-    );
+    const first = contentChanges.map(({ range }) => range.start).reduce((a, b) => (a.isBefore(b) ? a : b));
+    const untouched = focus.selections.filter(({ end }) => first.isAfter(end));
     this.#publish({ ...focus, selections: editor?.selections ?? untouched });
   }
 

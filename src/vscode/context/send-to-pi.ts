@@ -3,9 +3,11 @@ import type { Hub } from "../../hub/hub.ts";
 import { type Client, sessionLabel } from "../../hub/session.ts";
 import type { IdeEvent, Problems } from "../../protocol/ide.ts";
 import { notify } from "../../protocol/rpc.ts";
+import { folderLabel } from "../checks/documents.ts";
 import { withoutIcons, withoutLinks } from "../messages.ts";
 import { startPi } from "../terminal.ts";
 import { type Focus, placeOf } from "./focus.ts";
+import { fileOf } from "./places.ts";
 import { problemsAt, workspaceProblems } from "./problems.ts";
 import type { SelectionTracker } from "./selection-tracker.ts";
 
@@ -24,9 +26,10 @@ export function registerSendCommands(hub: Hub, tracker: SelectionTracker): vscod
       if (!place?.file) return explainNoFile();
       return sendToPi(hub, [{ type: "mention", ...place }]);
     }),
-    registerCommand("piHub.mentionFile", (clicked?: vscode.Uri, selected?: unknown) => {
-      const uris: vscode.Uri[] = Array.isArray(selected) && selected.length > 0 ? selected : clicked ? [clicked] : [];
-      const files = uris.length > 0 ? uris.map((uri) => uri.fsPath) : [atFocus(placeOf)?.file];
+    registerCommand("piHub.mentionFile", (clicked?: unknown, selected?: unknown) => {
+      const given: unknown[] = Array.isArray(selected) && selected.length > 0 ? selected : [clicked];
+      const uris = given.filter((uri) => uri instanceof vscode.Uri);
+      const files = uris.length > 0 ? uris.map((uri) => fileOf(uri).file) : [atFocus(placeOf)?.file];
       const mentions = files.flatMap((file): IdeEvent[] => (file ? [{ type: "mention", file, spans: [] }] : []));
       return mentions.length > 0 ? sendToPi(hub, mentions) : explainNoFile();
     }),
@@ -69,7 +72,7 @@ async function pickSession(sessions: Client[]): Promise<Client | undefined> {
   const items = sessions.map((client) => ({
     client,
     label: withoutIcons(sessionLabel(client)),
-    description: withoutIcons(`${vscode.workspace.asRelativePath(client.cwd)} · pid ${client.program.pid}`),
+    description: withoutIcons(`${folderLabel(client.cwd)} · pid ${client.program.pid}`),
   }));
   const placeHolder = vscode.l10n.t("Send to which Pi session?");
   return (await vscode.window.showQuickPick(items, { placeHolder, matchOnDescription: true }))?.client;

@@ -3,8 +3,10 @@ import { groupBy } from "../../platform/collections.ts";
 import type { ReportedFinding } from "../../protocol/check-methods.ts";
 import { editorUri } from "../checks/documents.ts";
 import { fileOf } from "../context/places.ts";
-import { problemDocument } from "../context/problems.ts";
+import { problemDocuments } from "../context/problems.ts";
 import { sendProblems } from "../context/send-to-pi.ts";
+import { type Published, severityOf } from "../diagnostics.ts";
+import { flatMapInTurns } from "../in-turns.ts";
 import { keepCurrent } from "../keep-current.ts";
 import type { Feed, FeedContext } from "./feed.ts";
 import { problemTest } from "./filter.ts";
@@ -21,8 +23,9 @@ export function diagnosticsFeed({ hub, history, signal, post, reveal }: FeedCont
   const readFile = (address: string): ProblemFile | undefined => {
     if (signal.aborted) return undefined;
     const uri = vscode.Uri.parse(address);
-    const problems = liveProblems(uri, checked.get(address)).map(({ problem }) => problem);
-    return problems.length > 0 ? { uri: address, label: labelOf(uri), problems } : undefined;
+    const { listed, isCut } = liveProblems(uri, checked.get(address));
+    const problems = listed.map(({ problem }) => problem);
+    return problems.length > 0 ? { uri: address, label: labelOf(uri), problems, isCut } : undefined;
   };
 
   const postProblems = (): Promise<void> => {
@@ -37,25 +40,21 @@ export function diagnosticsFeed({ hub, history, signal, post, reveal }: FeedCont
     return patches.update(uris, readFile);
   };
 
-  const send = ({ filter, uri: wanted, only }: Extract<FromPanel, { type: "sendProblems" }>): Promise<void> => {
-    const documents = patches
-      .keys()
-      .filter((address) => address === (wanted ?? address))
-      .flatMap((address) => {
-        const uri = vscode.Uri.parse(address);
-        const passes = only ? (problem: Problem) => isSame(problem, only) : problemTest(filter, labelOf(uri));
-        const chosen = liveProblems(uri, checked.get(address)).filter(({ problem }) => passes(problem));
-        return chosen.length > 0
-          ? [
-              problemDocument(
-                uri,
-                chosen.map(({ diagnostic }) => diagnostic),
-              ),
-            ]
-          : [];
-      });
+  const send = async ({ filter, uri: wanted, only }: Extract<FromPanel, { type: "sendProblems" }>): Promise<void> => {
+    const addresses = patches.keys().filter((address) => address === (wanted ?? address));
+    const chosen = await flatMapInTurns(addresses, (address): Published[] => {
+      const uri = vscode.Uri.parse(address);
+      const passes = only ? (problem: Problem) => isSame(problem, only) : problemTest(filter, labelOf(uri));
+      const passing = liveProblems(uri, checked.get(address)).listed.filter(({ problem }) => passes(problem));
+      return [[uri, passing.map(({ diagnostic }) => diagnostic)]];
+    });
     const file = wanted === undefined ? null : fileOf(vscode.Uri.parse(wanted)).file;
-    return sendProblems(hub, { type: "diagnostics", scope: file ? "file" : "workspace", file, documents });
+    return sendProblems(hub, {
+      type: "diagnostics",
+      scope: file ? "file" : "workspace",
+      file,
+      ...problemDocuments(chosen),
+    });
   };
 
   const indexChanges = projects.map(({ index }) => index.onChange);
@@ -83,7 +82,7 @@ export function diagnosticsFeed({ hub, history, signal, post, reveal }: FeedCont
 function publishedUris(): string[] {
   const files = vscode.languages.getDiagnostics();
   const hasError = groupBy(files, ([, found]) =>
-    found.some(({ severity }) => severity === vscode.DiagnosticSeverity.Error),
+    found.some((diagnostic) => severityOf(diagnostic) === vscode.DiagnosticSeverity.Error),
   );
   return [true, false].flatMap((key) => (hasError.get(key) ?? []).map(([uri]) => uri.toString()).sort());
 }

@@ -1,11 +1,11 @@
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import * as vscode from "vscode";
 import type { Project } from "../../hub/project.ts";
 import { isWithin } from "../../platform/paths.ts";
 import { errorMessage, estimateTokens } from "../../platform/text.ts";
 import type { OutlineSymbol } from "../../source/api.ts";
 import { failureAnswer } from "../../tools/tool.ts";
-import { editorUri } from "../checks/documents.ts";
+import { editorUri, folderLabel } from "../checks/documents.ts";
 import { keepCurrent } from "../keep-current.ts";
 import type { Feed, FeedContext } from "./feed.ts";
 import type { IndexedFile, PanelSymbol } from "./messages.ts";
@@ -14,7 +14,11 @@ import { Patches } from "./patches.ts";
 export function indexFeed(context: FeedContext, wantedRoot: string | undefined): Feed {
   const { projects } = context.hub;
   const project = projects.find(({ root }) => root === wantedRoot) ?? projects[0];
-  const roots = projects.map(({ root }) => ({ root, name: basename(root) }));
+  const labelled = projects.map(({ root }) => ({ root, name: folderLabel(root) }));
+  const roots = labelled.map(({ root, name }) => {
+    const isAmbiguous = labelled.some((other) => other.name === name && other.root !== root);
+    return { root, name: isAmbiguous ? root : name };
+  });
   context.post({ type: "roots", roots, shown: project?.root });
   return project ? projectFeed(project, context) : vscode.Disposable.from();
 }

@@ -2,8 +2,11 @@ import * as vscode from "vscode";
 import { twinFinder } from "../../checks/report/twins.ts";
 import type { ReportedFinding } from "../../protocol/check-methods.ts";
 import { cellOf } from "../context/places.ts";
-import { codeOf } from "../context/problems.ts";
+import { codeOf, isListed, severityOf, wholePosition, worstOf } from "../diagnostics.ts";
 import { type Problem, SEVERITIES } from "./messages.ts";
+
+/** For one file, as in the editor's own list. */
+const MAX_LISTED = 1000;
 
 export interface LiveProblem {
   problem: Problem;
@@ -11,15 +14,19 @@ export interface LiveProblem {
 }
 
 /** The editor's diagnostics of a file, together with what the checks found there and the editor has not. Worst first. */
-export function liveProblems(uri: vscode.Uri, findings: ReportedFinding[] = []): LiveProblem[] {
-  const published = vscode.languages.getDiagnostics(uri).flatMap(listed);
+export function liveProblems(uri: vscode.Uri, all: ReportedFinding[] = []): { listed: LiveProblem[]; isCut: boolean } {
+  const { files, omitted } = worstOf([[uri, vscode.languages.getDiagnostics(uri).filter(isListed)]], MAX_LISTED);
+  const listed = files.flatMap(([, diagnostics]) => diagnostics.map(liveProblem));
+  const introduced = all.filter(({ age }) => age === "new").slice(0, MAX_LISTED);
+  const findings = [...introduced, ...all.filter(({ age }) => age !== "new")].slice(0, MAX_LISTED);
   if (findings.length > 0) {
-    const isPublished = twinFinder(published.map(({ problem }) => problem));
-    const isIntroduced = twinFinder(findings.filter(({ age }) => age === "new"));
-    for (const finding of findings) if (!isPublished(finding)) published.push(...listed(diagnosticOf(finding)));
-    for (const { problem } of published) problem.introduced = isIntroduced(problem);
+    const isPublished = twinFinder(listed.map(({ problem }) => problem));
+    const isIntroduced = twinFinder(introduced);
+    for (const finding of findings) if (!isPublished(finding)) listed.push(liveProblem(diagnosticOf(finding)));
+    for (const { problem } of listed) problem.introduced = isIntroduced(problem);
   }
-  return published.sort((a, b) => a.diagnostic.severity - b.diagnostic.severity || a.problem.line - b.problem.line);
+  listed.sort((a, b) => severityOf(a.diagnostic) - severityOf(b.diagnostic) || a.problem.line - b.problem.line);
+  return { listed, isCut: omitted > 0 || all.length > findings.length };
 }
 
 export function labelOf(uri: vscode.Uri): string {
@@ -27,22 +34,18 @@ export function labelOf(uri: vscode.Uri): string {
   return vscode.workspace.asRelativePath(cell?.notebook.uri ?? uri) + (cell ? ` [cell ${cell.index}]` : "");
 }
 
-/** Nothing for a hint, as in the editor's own list. */
-function listed(diagnostic: vscode.Diagnostic): LiveProblem[] {
-  const { range, message, source } = diagnostic;
-  const severity = SEVERITIES.at(diagnostic.severity);
-  if (!severity) return [];
-  const [line, column] = [Math.trunc(range.start.line) + 1, Math.trunc(range.start.character) + 1];
+function liveProblem(diagnostic: vscode.Diagnostic): LiveProblem {
+  const { line, character } = wholePosition(diagnostic.range.start);
   const problem = {
-    line,
-    column,
-    severity,
-    message,
-    source: source ?? undefined,
+    line: line + 1,
+    column: character + 1,
+    severity: SEVERITIES.at(severityOf(diagnostic)) ?? "info",
+    message: diagnostic.message,
+    source: diagnostic.source ?? undefined,
     code: codeOf(diagnostic),
     introduced: false,
   };
-  return [{ problem, diagnostic }];
+  return { problem, diagnostic };
 }
 
 function diagnosticOf({ line, column, message, severity, source, code }: ReportedFinding): vscode.Diagnostic {

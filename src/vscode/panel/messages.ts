@@ -28,7 +28,7 @@ const Problem = Type.Object({
 });
 
 export type ProblemFile = Static<typeof ProblemFile>;
-const ProblemFile = Type.Object({ uri: Text, label: Text, problems: Type.Array(Problem) });
+const ProblemFile = Type.Object({ uri: Text, label: Text, problems: Type.Array(Problem), isCut: Type.Boolean() });
 
 export type Filter = Static<typeof Filter>;
 const Filter = Type.Object({ text: Text, source: Text, hidden: Type.Array(Severity), onlyIntroduced: Type.Boolean() });

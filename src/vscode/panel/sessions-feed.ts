@@ -3,6 +3,7 @@ import type { Hub } from "../../hub/hub.ts";
 import { type Client, sessionLabel } from "../../hub/session.ts";
 import { ellipsize } from "../../platform/text.ts";
 import { OWN_CLIENT, type Span } from "../../protocol/ide.ts";
+import { folderLabel } from "../checks/documents.ts";
 import { keepCurrent } from "../keep-current.ts";
 import type { Feed, FeedContext } from "./feed.ts";
 import type { PanelSession, SharedSelection } from "./messages.ts";
@@ -32,9 +33,7 @@ function sessionOf(client: Client, getsSelection: boolean): PanelSession {
     label: sessionLabel(client),
     program: name === OWN_CLIENT ? (PROGRAMS[mode] ?? `Pi (${mode})`) : name,
     pid,
-    folder:
-      vscode.workspace.workspaceFolders?.find(({ uri }) => uri.fsPath === cwd)?.name ??
-      vscode.workspace.asRelativePath(cwd, true),
+    folder: folderLabel(cwd),
     state: activity?.isWorking ? "working" : activity ? "waiting" : "connected",
     getsSelection,
     prompt: activity?.prompt?.title,

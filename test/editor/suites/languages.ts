@@ -2,11 +2,13 @@ import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
+import { Agent } from "../../support/agent.ts";
 import { closing } from "../../support/cleanup.ts";
 import { eventually } from "../../support/eventually.ts";
 import { hasTools, linkPackages } from "../../support/project-tools.ts";
 import { TSCONFIG } from "../../support/random-types.ts";
-import { agentIn, show, userView } from "./editor.ts";
+import { scratchFolder } from "../../support/scratch.ts";
+import { agentIn, joinHub, show, userView } from "./editor.ts";
 
 /** Breaks a file and mends it, each within the edit's result or late. */
 async function breakAndMend(files, name: string, broken: string, expected: RegExp) {
@@ -22,11 +24,12 @@ async function breakAndMend(files, name: string, broken: string, expected: RegEx
 }
 
 /** An extension that flags each line with "bad", `delayMs` after every change of a file with this ending. */
-async function slowExtension(ending: string, delayMs: number, speaksWhenClean = true) {
+async function slowExtension(ending: string, delayMs: number, { speaksWhenClean = true, onChange = undefined } = {}) {
   const collection = vscode.languages.createDiagnosticCollection(ending);
   const lint = async (document: vscode.TextDocument) => {
     if (!document.fileName.endsWith(ending)) return;
     const lines = document.getText().split("\n");
+    await onChange?.(() => collection.set(document.uri, []), document);
     await sleep(delayMs);
     const found = lines.flatMap((text, line) =>
       text.includes("bad") ? [new vscode.Diagnostic(new vscode.Range(line, 0, line, 1), text)] : [],
@@ -41,6 +44,7 @@ async function slowExtension(ending: string, delayMs: number, speaksWhenClean = 
   collection.set(vscode.Uri.file(`/first${ending}`), []);
   await closing({ close: () => vscode.Disposable.from(...listeners).dispose() });
   await sleep(200);
+  return collection;
 }
 
 suite("checking other languages:", () => {
@@ -92,7 +96,7 @@ suite("checking other languages:", () => {
   });
 
   test("a server that says nothing of a clean file is reported as silent, not as a pass", async () => {
-    await slowExtension(".quiet", 20, false);
+    await slowExtension(".quiet", 20, { speaksWhenClean: false });
     const { agent } = await agentIn({ "a.quiet": "fine" });
     const report = await agent.write({ "a.quiet": "still fine" });
     assert.deepEqual([report.verdict, report.rows[0].status], ["incomplete", "pending"]);
@@ -108,6 +112,44 @@ suite("checking other languages:", () => {
     await closing({ close: () => vscode.Disposable.from(listener, repeater).dispose() });
     await eventually(async () => assert.match((await agent.list("a.echo")).text, /bad old/));
     assert.deepEqual(await agent.settled(await agent.write({ "a.echo": "bad new\nfine\nbad old" })), ["a.echo:1"]);
+  });
+
+  const clearings = {
+    "at once": (clear) => clear(),
+    "a moment later": (clear) => sleep(120).then(clear),
+  };
+  for (const [index, [when, clearing]] of Object.entries(clearings).entries()) {
+    test(`an extension that clears its findings ${when} and is slow with the new ones never passes for clean`, async () => {
+      const name = `a.clears${index}`;
+      const onChange = async (clear, { version }) => {
+        if (version === 1) return;
+        await clearing(clear);
+        await sleep(1500);
+      };
+      await slowExtension(`.clears${index}`, 0, { onChange });
+      const { agent } = await agentIn({ [name]: "fine" });
+      for (const [text, line] of [
+        ["bad one", 1],
+        ["bad one\nbad two", 2],
+      ]) {
+        const report = await agent.write({ [name]: text });
+        assert.notEqual(report.verdict, "clean");
+        assert.match((await agent.settled(report)).join(), new RegExp(`^${name}:${line}( \\?)?$`));
+      }
+    });
+  }
+
+  test("findings that vanish for no reason, as in a restart, are waited for", async () => {
+    const collection = await slowExtension(".restarts", 0);
+    const { agent, uri } = await agentIn({ "a.restarts": "bad old" });
+    await eventually(async () => assert.match((await agent.list("a.restarts")).text, /bad old/));
+    const [found] = collection.get(uri("a.restarts"));
+    collection.clear();
+    await sleep(1000);
+    const listing = agent.list("a.restarts");
+    await sleep(1000);
+    collection.set(uri("a.restarts"), [new vscode.Diagnostic(found.range, found.message)]);
+    assert.match((await listing).text, /bad old/);
   });
 
   test("a language with no server is named once, with what it needs", async () => {
@@ -173,7 +215,7 @@ suite("checking other languages:", () => {
   }
 
   if (hasTools("gopls", "go")) {
-    test("gopls is started for Go", async () => {
+    test("gopls is started for Go, also in a second workspace folder", async () => {
       const main = "package main\n\nfunc main() {\n}\n";
       await breakAndMend(
         { "go.mod": "module shop\n\ngo 1.21\n", "main.go": main },
@@ -181,6 +223,14 @@ suite("checking other languages:", () => {
         main.replace("{\n", "{\n\tmissing()\n"),
         /^main\.go:4 UndeclaredName$/,
       );
+      const second = scratchFolder({
+        "go.mod": "module other\n\ngo 1.21\n",
+        "main.go": "package main\n\nvar a int = missing\n",
+      });
+      vscode.workspace.updateWorkspaceFolders(1, 0, { uri: vscode.Uri.file(second) });
+      await closing({ close: () => vscode.workspace.updateWorkspaceFolders(1, 1) });
+      const agent = new Agent(await eventually(() => joinHub(second)), second);
+      await eventually(async () => assert.match((await agent.list("main.go")).text, /UndeclaredName/), 60_000);
     });
   }
 

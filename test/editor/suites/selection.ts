@@ -41,6 +41,20 @@ suite("selection:", () => {
     assert.deepEqual([totalLines, head.split("\n").at(-1), tail.split("\n")[0]], [50_000, "line 99", "line 49900"]);
   });
 
+  test("of more than 100 cursors the first are shared", async () => {
+    const { uri } = projectWith({ "a.txt": "\n".repeat(200) });
+    const client = await joinHub();
+    for (const [count, first] of [
+      [100, 0],
+      [101, 50],
+    ]) {
+      await show(uri("a.txt"), ...Array.from({ length: count }, (_, index) => [first + index, 0, first + index, 0]));
+      await client.untilEvent("selection", ({ spans }) =>
+        assert.deepEqual([spans.length, spans[99]?.range.end.line], [100, first + 99]),
+      );
+    }
+  });
+
   test("it outlasts a terminal in an editor tab, and ends when its own tab closes", async () => {
     const { uri } = projectWith({ "a.txt": "keep me" });
     await show(uri("a.txt"), [0, 0, 0, 4]);

@@ -72,6 +72,45 @@ suite("sending to Pi:", () => {
     assert.ok(messagesOf(await attach("piHub.attachWorkspaceProblems", "workspace")).includes("elsewhere"));
   });
 
+  test("of more than 5,000 problems the worst are sent, with the count of the others", async () => {
+    const { uri } = projectWith({ "a.txt": "" });
+    const warning = { severity: vscode.DiagnosticSeverity.Warning };
+    await publish([[uri("a.txt"), Array.from({ length: 5000 }, () => [0, "warning", warning])]]);
+    await show(uri("a.txt"));
+    const client = await joinHub();
+    const attach = async (expected: unknown[]) => {
+      await executeCommand("piHub.attachProblems");
+      await client.untilEvent("diagnostics", (event) =>
+        assert.deepEqual([messagesOf(event).length, messagesOf(event).at(-1), event.omitted], expected),
+      );
+    };
+    await attach([5000, "warning", undefined]);
+    await publish([[uri("a.txt"), [[0, "error"]]]]);
+    await attach([5000, "error", 1]);
+  });
+
+  test("a problem with an endless range and no severity is sent as the editor shows it", async () => {
+    const { uri } = projectWith({ "a.txt": "one" });
+    const odd = { range: new vscode.Range(0, 0.5, 0, Number.POSITIVE_INFINITY), severity: undefined };
+    await publish([[uri("a.txt"), [[0, "odd", odd]]]]);
+    const client = await joinHub();
+    await show(uri("a.txt"));
+    await executeCommand("piHub.attachProblems");
+    const { documents } = await client.untilEvent("diagnostics", () => {});
+    assert.deepEqual(documents[0].diagnostics, [
+      { message: "odd", range: range(0, 0, 0, 2 ** 31 - 1), severity: "Error" },
+    ]);
+  });
+
+  test("a document that is no file on this machine is not mentioned as one", async () => {
+    const { uri, path } = projectWith({ "a.txt": "" });
+    const client = await joinHub();
+    const virtual = vscode.Uri.parse("virtual:/b.txt");
+    await executeCommand("piHub.mentionFile", virtual, [virtual, uri("a.txt")]);
+    await client.call("ping");
+    assert.deepEqual(client.events("mention"), [{ type: "mention", file: path("a.txt"), spans: [] }]);
+  });
+
   test("with two sessions the user picks one, and only it gets the mention", async () => {
     const { uri } = projectWith({ "a.txt": "text" });
     const first = await joinHub(workspaceRoot(), { session: { id: "1", name: "First" } });
