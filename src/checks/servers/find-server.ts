@@ -63,14 +63,15 @@ function isNativeCompiler(tsc: string): boolean {
   return owner?.name === "typescript" && owner.major >= 7;
 }
 
-/** Every link on the way counts: whoever controls one of them chooses the program. */
-function leadsThroughProject(path: string, roots: string[], linksLeft = { count: 100 }): boolean {
+/** Every link on the way counts: whoever controls one of them chooses the program. A loop of links is refused too. */
+function leadsThroughProject(path: string, roots: string[], followed: string[] = []): boolean {
   return [...foldersUp(path)].some((step) => {
     const place = join(canonicalPath(dirname(step)), basename(step));
     if (/[\\/]node_modules[\\/]\.bin$/i.test(place)) return true;
     if (roots.some((root) => isWithin(root, place) || isWithin(root, canonicalPath(step)))) return true;
     const target = linkTarget(place);
-    return target !== undefined && (--linksLeft.count < 0 || leadsThroughProject(target, roots, linksLeft));
+    if (target === undefined) return false;
+    return followed.includes(place) || leadsThroughProject(target, roots, [...followed, place]);
   });
 }
 

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as vscode from "vscode";
+import { liveProblems } from "../../../src/vscode/panel/live-problems.ts";
 import { closing } from "../../support/cleanup.ts";
 import { eventually } from "../../support/eventually.ts";
 import { range } from "../../support/window.ts";
@@ -87,6 +88,16 @@ suite("sending to Pi:", () => {
     await attach([5000, "warning", undefined]);
     await publish([[uri("a.txt"), [[0, "error"]]]]);
     await attach([5000, "error", 1]);
+  });
+
+  test("the panel lists the worst 1,000 problems of a file, and says when there are more", async () => {
+    const file = projectWith({}).uri("a.txt");
+    const summary = ({ listed, isCut }) => [listed.length, listed[0].problem.message, isCut];
+    const warning = { severity: vscode.DiagnosticSeverity.Warning };
+    await publish([[file, Array.from({ length: 1000 }, () => [0, "warning", warning])]]);
+    assert.deepEqual(summary(liveProblems(file)), [1000, "warning", false]);
+    await publish([[file, [[5, "error"]]]]);
+    assert.deepEqual(summary(liveProblems(file)), [1000, "error", true]);
   });
 
   test("a problem with an endless range and no severity is sent as the editor shows it", async () => {

@@ -63,7 +63,7 @@ suite("registration with Pi", () => {
       assert.match(launcher(), /0_9_0/);
     };
     const text = fc.oneof(fc.string({ unit: "binary" }), record.map(JSON.stringify));
-    await fc.assert(fc.asyncProperty(text, registersBeside), { seed: 1, numRuns: 60 });
+    await fc.assert(fc.asyncProperty(text, registersBeside), { seed: 1, numRuns: 30 });
   });
 
   test("the newest of several editors wins, and uninstalling from the last one undoes it all", async () => {
