@@ -116,7 +116,8 @@ export class Checks {
       ...(found.isPartial ? [UNWATCHED_NOTE] : []),
       ...(await this.#unsavedNotes(changes, asker.cwd)),
     ];
-    return this.#report(asker, { occasion: paths.length > 0 ? "change" : "late", outcomes, paths, notes, startedAt });
+    const occasion = paths.length > 0 || found.isPartial ? "change" : "late";
+    return this.#report(asker, { occasion, outcomes, paths, notes, startedAt });
   }
 
   async late(asker: Asker, mode: "ready" | "wait" | "cancel", signal: AbortSignal): Promise<Report> {

@@ -14,7 +14,8 @@ import { PastContents } from "./past-contents.ts";
 
 /** Of a call that names more than this, such as by a glob, the other files are found on disk or not at all. */
 const MAX_NAMED = { files: 2000, bytes: 64 * 1024 * 1024 };
-const SHELL_PARSE_TIMEOUT_MS = 10_000;
+/** For the shell parser and for the index, each of which is another process. */
+const CHILD_TIMEOUT_MS = 10_000;
 
 /** A session, and the sessions that started it. A child agent's work is its parent's too. */
 export interface Author {
@@ -91,7 +92,7 @@ export class Ledger {
     const parsing =
       anyFile &&
       call.command &&
-      this.#shell.filesWrittenBy(call.command, author.cwd, AbortSignal.timeout(SHELL_PARSE_TIMEOUT_MS));
+      this.#shell.filesWrittenBy(call.command, author.cwd, AbortSignal.timeout(CHILD_TIMEOUT_MS));
     const [parsed, mark] = await Promise.all([
       parsing ? untilAborted(parsing, patience).catch(() => []) : [],
       anyFile ? files.mark(patience) : undefined,
@@ -188,7 +189,7 @@ export class Ledger {
   }
 
   async #changesOf(call: Call, others: Call[]): Promise<Changes> {
-    const onDisk = await call.mark?.changesSince(AbortSignal.timeout(SHELL_PARSE_TIMEOUT_MS));
+    const onDisk = await call.mark?.changesSince(AbortSignal.timeout(CHILD_TIMEOUT_MS));
     const unnamed = (await this.#ownPart(call, others, onDisk ?? [])).filter(({ path }) => !call.files.has(path));
     const isPartial = call.anyFile && !onDisk && (call.files.size > 0 || call.mark !== undefined);
     const areTooMany = unnamed.length > MAX_CHANGED_FILES;
