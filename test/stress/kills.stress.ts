@@ -4,7 +4,6 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
-import { isProcessAlive } from "../../src/platform/processes.ts";
 import { Review } from "../../src/review/review.ts";
 import { residentBytes } from "../bench/process-memory.ts";
 import type { Row } from "../bench/report.ts";
@@ -30,7 +29,17 @@ export const VICTIMS = [...Object.keys(CHILDREN), "Pi", "MCP server", "extension
 
 const UNSAVED = "unsaved";
 
-const commandLineOf = (pid: number) => (isProcessAlive(pid) ? readFileSync(`/proc/${pid}/cmdline`, "utf8") : "");
+/** Empty once the process has ended. */
+function aboutProcess(pid: number, file: "cmdline" | "stat") {
+  try {
+    return readFileSync(`/proc/${pid}/${file}`, "utf8");
+  } catch {
+    return "";
+  }
+}
+const commandLineOf = (pid: number) => aboutProcess(pid, "cmdline");
+/** A long run sees ids used again. */
+const startTimeOf = (pid: number) => aboutProcess(pid, "stat").split(") ").at(-1).split(" ")[19];
 
 /** An answer may admit that it has no result. A wrong one throws. */
 export async function run(kills = Number(process.env.STRESS_KILLS ?? 200)): Promise<Row[]> {
@@ -46,9 +55,9 @@ export async function run(kills = Number(process.env.STRESS_KILLS ?? 200)): Prom
   });
   const model = await ScriptedModel.serve(home);
   const workbench = await openWorkbench(cwd, home, { "piHub.registerWithPi": false });
-  const seen = new Set<number>();
+  const seen = new Map<number, string>();
   const tally = { right: 0, admitted: 0 };
-  const hostPid = () => lockfilesIn(home).find(({ pid }) => isProcessAlive(pid)).pid;
+  const hostPid = () => lockfilesIn(home).find(({ pid }) => residentBytes(process.pid).has(pid)).pid;
   const review = new Review(cwd, () => false);
   const recorded = () => review.store.all().flatMap(({ steps }) => steps.map(({ id }) => id));
   let [pi, mcp] = [await RpcPi.start({ cwd, home }), await startMcp(cwd)];
@@ -107,7 +116,7 @@ export async function run(kills = Number(process.env.STRESS_KILLS ?? 200)): Prom
     for (const [index, delayMs] of fc.sample(fc.noBias(fc.nat(400)), { numRuns: kills, seed: 3 }).entries()) {
       const victim = VICTIMS[index % VICTIMS.length];
       const family = [hostPid(), pi.process.pid, mcp.pid].flatMap((pid) => [...residentBytes(pid).keys()]);
-      for (const pid of family) seen.add(pid);
+      for (const pid of family) seen.set(pid, startTimeOf(pid));
       const own = { Pi: pi.process.pid, "MCP server": mcp.pid, "extension host": hostPid() }[victim];
       const target = own ?? family.find((pid) => CHILDREN[victim].test(commandLineOf(pid)));
       assert.ok(target, `no ${victim} is running`);
@@ -133,7 +142,8 @@ export async function run(kills = Number(process.env.STRESS_KILLS ?? 200)): Prom
     await workbench.close();
     model.close();
   }
-  await eventually(() => assert.deepEqual([...seen].map(commandLineOf).filter(Boolean), []));
+  const survivors = () => [...seen].flatMap(([pid, start]) => (startTimeOf(pid) === start && commandLineOf(pid)) || []);
+  await eventually(() => assert.deepEqual(survivors(), []));
   const answers = `${tally.right} right, ${tally.admitted} said that they had no result`;
   return [{ name: `answers during and after ${kills} kills`, measured: answers }];
 }
