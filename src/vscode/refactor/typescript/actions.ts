@@ -2,6 +2,7 @@
 
 import { LRUCache } from "lru-cache";
 import type TypeScript from "typescript-api";
+import { compilerName } from "../../../checks/typescript/file-names.ts";
 import { groupBy, remembered } from "../../../platform/collections.ts";
 import { canonicalPath } from "../../../platform/paths.ts";
 import { fileStamp } from "../../../platform/stamp.ts";
@@ -11,7 +12,7 @@ import { answerOf, Declined, decline, type FileEdit, type Job, type JobOf } from
 import { indentUnitOf } from "../../../refactor/layout.ts";
 import type { TypeScriptAnswer, TypeScriptRequest } from "./api.ts";
 import { type Actions, type Changes, textEdits } from "./context.ts";
-import { compilerName, DiskService } from "./disk-service.ts";
+import { DiskService } from "./disk-service.ts";
 import { extraction } from "./extract.ts";
 import { renameChanges } from "./rename.ts";
 

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
-import { dirname, sep } from "node:path";
+import { dirname } from "node:path";
 import type TypeScript from "typescript-api";
+import { compilerName } from "../../../checks/typescript/file-names.ts";
 import { looseFilesConfig, type ProjectConfig, readProjectConfig } from "../../../checks/typescript/project-config.ts";
 import { fileStamp } from "../../../platform/stamp.ts";
 import { decodeText } from "../../../platform/text.ts";
@@ -45,7 +46,8 @@ export class DiskService {
   refresh(paths: string[]): TypeScript.Program | undefined {
     // A steady set of files keeps the program, but files without a config may be those of another project.
     for (const name of this.#extraRoots) if (this.#isLoose || !fileStamp(name)) this.#extraRoots.delete(name);
-    for (const name of paths.map(compilerName)) if (!this.#config.rootNames.includes(name)) this.#extraRoots.add(name);
+    for (const name of paths.map((path) => compilerName(path)))
+      if (!this.#config.rootNames.includes(name)) this.#extraRoots.add(name);
     const roots = this.#config.rootNames.join("\n");
     const settingsChanged = this.#config.settingsChanged();
     if (settingsChanged || this.#config.foldersChanged()) this.#config = this.#readConfig();
@@ -54,8 +56,4 @@ export class DiskService {
     this.#round++;
     return this.service.getProgram();
   }
-}
-
-export function compilerName(path: string): string {
-  return path.replaceAll(sep, "/");
 }
