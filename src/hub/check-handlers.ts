@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { Asker } from "../checks/checks.ts";
+import { mapPaced } from "../platform/pace.ts";
 import { canonicalPath } from "../platform/paths.ts";
 import type { CHECK_METHODS } from "../protocol/check-methods.ts";
 import { type Client, type HandlersOf, sessionLabel } from "./session.ts";
@@ -10,17 +11,18 @@ export const CHECK_HANDLERS: HandlersOf<typeof CHECK_METHODS> = {
     return {};
   },
   async "checks/begin"(call, { client, signal }) {
-    await client.project.checks.begin(askerOf(client), { ...call, paths: filesOf(client, call.paths) }, signal);
+    await client.project.checks.begin(askerOf(client), { ...call, paths: await filesOf(client, call.paths) }, signal);
     return {};
   },
   async "checks/end"({ id, paths }, { client }) {
-    await client.project.checks.ledger.end(askerOf(client), { id, paths: filesOf(client, paths) });
+    await client.project.checks.ledger.end(askerOf(client), { id, paths: await filesOf(client, paths) });
     return {};
   },
-  fullCheck({ calls, files, ...options }, { client, signal }) {
+  async fullCheck({ calls, files, ...options }, { client, signal }) {
     const { checks, root } = client.project;
-    if (!calls) return checks.list(askerOf(client), files?.length ? filesOf(client, files) : [root], options, signal);
-    const resolved = calls.map(({ id, paths }) => ({ id, paths: filesOf(client, paths) }));
+    if (!calls)
+      return checks.list(askerOf(client), files?.length ? await filesOf(client, files) : [root], options, signal);
+    const resolved = await mapPaced(calls, async ({ id, paths }) => ({ id, paths: await filesOf(client, paths) }));
     return checks.afterCalls(askerOf(client), resolved, options.canAskTrust === true, signal);
   },
   "checks/late": ({ mode }, { client, signal }) => client.project.checks.late(askerOf(client), mode, signal),
@@ -37,6 +39,6 @@ export function fileOf({ cwd }: Client, path: string): string {
   return canonicalPath(resolve(cwd, path));
 }
 
-function filesOf(client: Client, paths: string[] = []): string[] {
-  return paths.map((path) => fileOf(client, path));
+function filesOf(client: Client, paths: string[] = []): Promise<string[]> {
+  return mapPaced(paths, (path) => fileOf(client, path));
 }

@@ -15,6 +15,7 @@ import { RpcPi } from "../support/pi.ts";
 import { projectWithTools } from "../support/project-tools.ts";
 import { useScratchHome, writeFiles } from "../support/scratch.ts";
 import { lockfilesIn } from "../support/wire.ts";
+import { disposeProjects, openProject } from "./checks/checkers/support.ts";
 
 const disk = process.env.TEST_SMALL_DISK;
 const ballast = join(disk, "ballast");
@@ -77,6 +78,15 @@ suite("a full disk", () => {
     rmSync(ballast);
     await eventually(() => assert.deepEqual(lockfilesIn(folder)[0].workspaces, [folder]));
   });
+
+  for (const compiler of ["typescript-api", "typescript"])
+    test(`as the place for caches, it does not stop the compiler in ${compiler}`, async () => {
+      process.env.PI_HUB_DIR = folder;
+      await closing({ close: disposeProjects });
+      const project = openProject({ "tsconfig.json": "{}", "a.ts": "missing;" }, { typescript: compiler });
+      fillDisk(0);
+      assert.deepEqual(await project.report("tsc", "a.ts"), ["a.ts:1:1 2304"]);
+    });
 
   test("as the state folder, it costs Pi only undo, is named once, and is used again when there is room", async () => {
     const home = useScratchHome();

@@ -18,8 +18,8 @@ import type { Tsserver } from "./tsserver.ts";
 const MAX_OTHER_PROJECTS = 4;
 /** The share of `waitMs` that goes to importers. tsserver does nothing else meanwhile. */
 const IMPORTER_SHARE = 0.7;
-/** A listing goes in steps, so that the editor's own requests get their turn. */
-const FILES_PER_LISTING_STEP = 20;
+/** A listing goes in steps, so that the editor's own requests get their turn. Each looks at the whole project's disk. */
+const LISTING = { leastFilesPerStep: 20, mostSteps: 100 };
 
 type Files = TypeCheckRequest["files"];
 
@@ -54,8 +54,9 @@ export class TypeScriptLane implements Lane {
   async #list(files: Files, run: LaneRun): Promise<LaneResult> {
     const results: TypeCheckResult[] = [];
     for (const [config, own] of await byConfig(files)) {
-      for (let start = 0; start < own.length; start += FILES_PER_LISTING_STEP) {
-        const step = own.slice(start, start + FILES_PER_LISTING_STEP);
+      const size = Math.max(LISTING.leastFilesPerStep, Math.ceil(own.length / LISTING.mostSteps));
+      for (let start = 0; start < own.length; start += size) {
+        const step = own.slice(start, start + size);
         const check = (signal: AbortSignal): Promise<TypeCheckResult[]> =>
           this.#checkOwn(config, step, "files", { ...run, signal });
         results.push(...(await withTimeout(run.settings.tscTimeoutMs, run.signal, check)));

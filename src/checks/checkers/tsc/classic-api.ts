@@ -33,7 +33,11 @@ export function compileWithClassicApi({ packageFolder, config, buildInfo }: Comp
     declarations: () => (options.declaration || options.composite ? program.getDeclarationDiagnostics() : []),
   });
   program.emit(undefined, (file, text) => {
-    if (resolve(file) === buildInfo) replaceFileSync(buildInfo, text);
+    try {
+      if (resolve(file) === buildInfo) replaceFileSync(buildInfo, text);
+    } catch {
+      // On a full disk, the next run is only slower.
+    }
   });
 
   const toFinding = (diagnostic: TypeScript.Diagnostic): Finding => {

@@ -4,6 +4,8 @@ import { splitLines } from "../../../platform/text.ts";
 import { failure, type Output } from "../run-command.ts";
 import { type Compilation, type CompileRequest, compilerFinding } from "./compilation.ts";
 
+/** Only the build info is written, so this is about our disk and not about the project. */
+const COULD_NOT_WRITE = "5033";
 const DIAGNOSTIC = /^(?:(.+?)\((\d+),(\d+)\): )?error TS(\d+): (.*)$/;
 
 /** For TypeScript 7, where only the command line is incremental. */
@@ -14,8 +16,10 @@ export function nativeArguments({ config, buildInfo }: CompileRequest): string[]
 }
 
 export async function nativeCompilation(output: Output, { config, buildInfo }: CompileRequest): Promise<Compilation> {
-  const { files, findings } = parseNativeOutput(output, config);
+  const { files, findings: all } = parseNativeOutput(output, config);
+  const findings = all.filter(({ code }) => code !== COULD_NOT_WRITE);
   if (findings.length === 0) return { files, findings, stoppedEarly: false };
+  if (findings.length < all.length) return { files, findings, stoppedEarly: true };
   // The output does not tell a syntax error from a type error, but the build info marks the first kind.
   const stoppedEarly = await readFile(buildInfo, "utf8").then(
     (text) => /"errors":true/.test(text),
