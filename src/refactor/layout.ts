@@ -56,6 +56,11 @@ export function indentUnitOf(text: string, fallback: string): string {
   return /^\S.*[{:]\s*[\r\n](\t| +)[^\s*]/m.exec(text)?.[1] ?? fallback;
 }
 
+/** Whether JavaScript or Python calls a method of this name by itself. */
+export function isCalledImplicitly(name: string): boolean {
+  return /^(constructor|toJSON|toString|valueOf|then|__.*__)$/.test(name);
+}
+
 export function isIdentifier(name: string): boolean {
   return new RegExp(`^#?[\\p{ID_Start}_$]${NAME_PART}*$`, "u").test(name);
 }

@@ -5,7 +5,7 @@ import type { ApiOf } from "../protocol/methods.ts";
 import type { REFACTOR_METHODS } from "../protocol/refactor-methods.ts";
 import { refusal } from "../protocol/refusal.ts";
 import type { Job, Operation, Span } from "./job.ts";
-import { isIdentifier, lineEndAt, lineStarts } from "./layout.ts";
+import { isCalledImplicitly, isIdentifier, lineEndAt, lineStarts } from "./layout.ts";
 import type { FoundSymbol, SymbolAddress } from "./navigation/address.ts";
 import { changedMeanwhile, locate, type Place, readBytes } from "./plan.ts";
 
@@ -26,6 +26,12 @@ export async function jobFor(
   const named = async ({ symbol, line }: SymbolAddress): Promise<{ symbol: string; at: number }> => {
     const found = await find({ path, symbol, line });
     if (found.hash !== contentHash(bytes)) throw changedMeanwhile(place, [path]);
+    const isMember = found.declaration !== undefined && found.declaration.qualifiedName !== found.name;
+    if (request.kind === "rename" && isMember && isCalledImplicitly(request.name))
+      throw refusal(
+        "invalid_params",
+        `The language itself calls a member named ${request.name}, so behaviour may change.`,
+      );
     return { symbol: found.name, at: (lineStarts(text)[found.line - 1] ?? 0) + found.column - 1 };
   };
   const operation = async (): Promise<Operation> => {

@@ -27,7 +27,8 @@ export class TypeProject {
   readonly #lender: Lender;
   #config: ProjectConfig;
   #trees: SyntaxTrees;
-  #latest: Build | undefined;
+  /** The newest first. Two, so that checking a refactoring once it is written reuses the check of its plan. */
+  #builds: Build[] = [];
   /** Lookups of package.json files, which the compiler repeats for every file of every program. */
   #manifests = new Map<string, string | undefined>();
 
@@ -44,7 +45,7 @@ export class TypeProject {
     const settingsChanged = this.#config.settingsChanged();
     if (settingsChanged) {
       this.#trees = new SyntaxTrees(this.#ts, this.#lender);
-      this.#latest = undefined;
+      this.#builds = [];
     }
     if (settingsChanged || filesMoved || this.#config.foldersChanged()) {
       this.#config = this.#readConfig();
@@ -53,7 +54,7 @@ export class TypeProject {
     this.#trees.startRound();
   }
 
-  /** The latest program again if nothing differs, so that its checker and findings are kept. */
+  /** A recent program again if nothing differs, so that its checker and findings are kept. */
   programFor(overlay: Overlay): ProgramState {
     const pathOf = pathFinder(overlay.keys());
     const textOf: TextOf = (name) => overlay.get(pathOf(name) ?? "");
@@ -74,12 +75,17 @@ export class TypeProject {
       rootNames.length === roots.size &&
       rootNames.every((name) => roots.has(name)) &&
       names.every((name) => (hidden.has(name) ? !supplied.get(name)?.tree : !wasHidden.has(name)));
-    const old = this.#latest && hasSameFiles(this.#latest) ? this.#latest : undefined;
-    if (old && [...old.supplied].every(([name, { options, tree }]) => treeOf(name, options) === tree)) {
-      old.hidden = hidden;
-      return old.state;
+    const alike = this.#builds.filter(hasSameFiles);
+    const same = alike.find(({ supplied }) =>
+      [...supplied].every(([name, { options, tree }]) => treeOf(name, options) === tree),
+    );
+    if (same) {
+      same.hidden = hidden;
+      this.#builds = [same, ...this.#builds.filter((build) => build !== same)];
+      return same.state;
     }
 
+    const [old] = alike;
     const rootNames = old?.rootNames ?? [...roots];
     const supplied: Build["supplied"] = new Map();
     const host = this.#host(textOf, deleted, (name, options) => {
@@ -95,8 +101,9 @@ export class TypeProject {
       host,
       oldProgram: old?.state.program,
     });
-    this.#latest = { state: new ProgramState(this.#ts, program), rootNames, hidden, supplied };
-    return this.#latest.state;
+    const state = new ProgramState(this.#ts, program);
+    this.#builds = [{ state, rootNames, hidden, supplied }, ...this.#builds.slice(0, 1)];
+    return state;
   }
 
   #host(

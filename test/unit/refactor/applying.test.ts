@@ -37,6 +37,16 @@ const refused = (code: string, message: RegExp) => (error) => {
 };
 
 suite("applying a refactoring", () => {
+  test("a method is not given a name that the language calls, but a function is", async () => {
+    const { call, text } = await hubOn({ "a.js": `${LIB}class A { _go() {} }\n` });
+    await assert.rejects(
+      call("rename", { path: "a.js", symbol: "_go", name: "then" }),
+      refused("invalid_params", /itself calls/),
+    );
+    await call("rename", { ...RENAME, name: "then" });
+    assert.match(text("a.js"), /function then/);
+  });
+
   test("a rename reaches a file written a moment ago, and lists what still spells the old name", async () => {
     const { root, text, call } = await hubOn({ "a.js": LIB, "c.js": "\n// See old.\n" });
     await call("rename", { ...RENAME, preview: true, name: "other" });

@@ -1,6 +1,8 @@
 // Syntax does not say whose method `x.f()` calls. A method is served where each mention of its name is accounted for.
+
 import { join } from "node:path";
 import { decline, type JobOf } from "../../../job.ts";
+import { isCalledImplicitly } from "../../../layout.ts";
 import type { Context } from "../context.ts";
 import type { Module } from "../parsing/module.ts";
 import { hasOwnThis } from "../parsing/script.ts";
@@ -26,7 +28,7 @@ export function methodAt(
     node.isIn("decorated_definition") ||
     (node.parent?.children.some((child) => child.is("decorator")) ?? false) ||
     node.get("decorator");
-  if (isDecorated || node.has("get", "set") || /^(constructor|toJSON|toString|valueOf|then|__.*__)$/.test(name.text))
+  if (isDecorated || node.has("get", "set") || isCalledImplicitly(name.text))
     decline(`${name.text} is not called by its name alone`);
   const isSealed = /^(#|__)/.test(name.text) || node.children.some((child) => child.text === "private");
   const isPrivate = isSealed || name.text.startsWith("_");
