@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import picomatch from "picomatch";
 
 const SECRET_PATTERNS = [
@@ -26,10 +27,15 @@ const SECRET_PATTERNS = [
 /** Tells whether a file looks secret by its path. Each pattern matches at any depth, and a user's may name a folder. */
 export function secretMatcher(extraPatterns: readonly string[] = []): (path: string) => boolean {
   const extra = extraPatterns.map((pattern) => spelling(pattern).replace(/^[.~]?\/|\/$/g, ""));
-  const globs = [...SECRET_PATTERNS, ...extra.map((glob) => `${glob}{,/**}`)].map((glob) => `**/${glob}`);
-  const matches = picomatch(globs, { dot: true, nocase: true });
-  // A glob's star stops at a line break, which a file name may hold.
-  return (path) => matches(spelling(path).replace(/^\/+|[\r\n]/g, ""));
+  const patterns = [...SECRET_PATTERNS, ...extra.map((glob) => `${glob}{,/**}`)];
+  const matcher = (globs: string[]): ((path: string) => boolean) => picomatch(globs, { dot: true, nocase: true });
+  const matchesName = matcher(patterns.filter((glob) => !glob.includes("/")));
+  const matchesPath = matcher(patterns.filter((glob) => glob.includes("/")).map((glob) => `**/${glob}`));
+  return (path) => {
+    // A glob's star stops at a line break, which a file name may hold.
+    const plain = spelling(path).replace(/^\/+|[\r\n]/g, "");
+    return matchesName(posix.basename(plain)) || matchesPath(plain);
+  };
 }
 
 /** macOS may store an accent apart from its letter, where a keyboard types the two as one. */

@@ -17,7 +17,13 @@ export function readSettingsText(file: string): string {
 /** What could be read of a JSON object with comments and trailing commas, and the first fault in it. */
 export function parseSettings(text: string): { json: JsonObject; fault?: string } {
   const errors: ParseError[] = [];
-  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  let value: unknown;
+  try {
+    value = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  } catch {
+    // The parser's one way to fail is to run out of stack.
+    return { json: {}, fault: "it is nested too deeply" };
+  }
   const json = isJsonObject(value) ? value : {};
   const [error] = errors;
   if (error) {

@@ -6,12 +6,7 @@ const MAX_DEPTH = 16;
 
 /** As much of the object as can be read. */
 export function jsonOf(text = ""): JsonObject {
-  try {
-    return parseSettings(text).json;
-  } catch {
-    // It is nested deeper than the stack allows.
-    return {};
-  }
+  return parseSettings(text).json;
 }
 
 /** The strings among the values of `value`, such as the targets of `exports` under all conditions. */

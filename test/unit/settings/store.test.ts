@@ -88,6 +88,12 @@ suite("settings", () => {
     assert.match(problems[5], /and 95 more problems/);
   });
 
+  test("endless nesting is named as the fault", () => {
+    const { store, problems } = storeOf({ "pi-hub.json": `{"checks": ${"[".repeat(200_000)}` });
+    assert.equal(store.current.checks.waitMs, 2000);
+    assert.match(problems.join(), /pi-hub\.json.*nested too deeply/);
+  });
+
   test("a change applies to the next read", () => {
     const { store, root } = storeOf();
     assert.equal(store.current.checks.waitMs, 2000);
