@@ -11,20 +11,14 @@ import { lockfilesIn } from "../support/wire.ts";
 import { openWorkbench } from "../support/workbench.ts";
 import { measureCommand, residentBytes, totalBytes } from "./process-memory.ts";
 import { median, milliseconds, type Row } from "./report.ts";
-import {
-  djangoProject,
-  effectProject,
-  RXJS_BODY_EDITS,
-  RXJS_SIGNATURE_EDIT,
-  rxjsProject,
-  toggle,
-} from "./support/edit-projects.ts";
+import { breakAndMend, djangoProject, effectProject, rxjsEditors, rxjsProject } from "./support/edit-projects.ts";
 
 /** A model needs at least this long to write an edit, and some seconds for its first after reading a file. */
 const THINKING_MS = 300;
 const READING_MS = 5000;
 
-const repeat = <T>(steps: T[], times: number) => Array.from({ length: times }, () => steps).flat();
+const repeat = (editors, times: number) =>
+  Array.from({ length: times }, () => editors.flatMap((next) => next())).flat();
 const megabytes = (bytes: number) => `${Math.round(bytes / 2 ** 20)} MB`;
 const ratio = (slow: number, fast: number) => `${(slow / fast).toFixed(1)}×`;
 
@@ -65,16 +59,22 @@ export async function run(): Promise<Row[]> {
     await onOther(
       "effect, an edit inside a function body",
       effectProject(),
-      toggle("src/Duration.ts", "let millis = 0", 'let millis = "0"'),
+      breakAndMend(
+        "src/Duration.ts",
+        "let millis = 0",
+        (n) => `let millis = "${n}"`,
+        (n) => `let millis = ${n}`,
+      ),
       /error ts/,
     ),
     await onOther(
       "django, a Python edit (Pyright and Ruff)",
       djangoProject(),
-      toggle(
+      breakAndMend(
         "django/utils/text.py",
-        "    value = str(value)\n    if allow_unicode",
-        "    value = str(valu)\n    if allow_unicode",
+        "str(value)\n    if allow_unicode",
+        (n) => `str(valu) * ${n}\n    if allow_unicode`,
+        (n) => `str(value) * ${n}\n    if allow_unicode`,
       ),
       /"valu" is not defined/,
     ),
@@ -96,12 +96,12 @@ async function play(pi: RpcPi, model: ScriptedModel, calls, thinkingMs = THINKIN
   return rounds;
 }
 
-async function rxjsEdits(pi: RpcPi, model: ScriptedModel, times: number) {
-  const [opening, ...others] = RXJS_BODY_EDITS;
+async function rxjsEdits(pi: RpcPi, model: ScriptedModel, editors, times: number) {
+  const [opening, ...others] = editors.bodies.map((next) => next());
   const [, first] = await play(pi, model, [read(opening[0].args.path), ...opening], READING_MS);
   const unread = (await play(pi, model, others.flat())).filter((_, index) => index % 2 === 0);
-  const body = await play(pi, model, repeat(RXJS_BODY_EDITS.flat(), times));
-  const signature = (await play(pi, model, repeat(RXJS_SIGNATURE_EDIT, 2 * times))).filter(
+  const body = await play(pi, model, repeat(editors.bodies, times));
+  const signature = (await play(pi, model, repeat([editors.signature], 2 * times))).filter(
     (_, index) => index % 2 === 0,
   );
   const breaking = body.filter((_, index) => index % 2 === 0);
@@ -148,7 +148,7 @@ async function withCodeLens() {
       command.type === "new_session" ? undefined : send(command)
   )(pi.send.bind(pi));
   try {
-    const times = await rxjsEdits(pi, model, 1);
+    const times = await rxjsEdits(pi, model, rxjsEditors(), 1);
     const [daemon] = readdirSync(join(home, ".code-lens")).map((name) =>
       JSON.parse(readFileSync(join(home, ".code-lens", name), "utf8")),
     );
@@ -201,14 +201,15 @@ async function inEditor<T>(
 
 function onRxjs() {
   return inEditor(rxjsProject(), "src/internal/Observable.ts", async (start, model, hostPid) => {
+    const editors = rxjsEditors();
     // The editor's own tsserver grows with edits too, so the same ones are first made by a Pi without Pi Hub.
     const unchecked = await play(
       await start(["--no-extensions"]),
       model,
-      repeat([...RXJS_BODY_EDITS.flat(), ...RXJS_SIGNATURE_EDIT], 5),
+      repeat([...editors.bodies, editors.signature], 5),
     );
     const before = residentBytes(hostPid);
-    const times = await rxjsEdits(await start(), model, 5);
+    const times = await rxjsEdits(await start(), model, editors, 5);
     const after = residentBytes(hostPid);
     const isIndex = (pid: number) => readFileSync(`/proc/${pid}/cmdline`, "utf8").includes("source-child");
     const indexBytes = totalBytes(new Map([...after].filter(([pid]) => isIndex(pid))));
@@ -228,12 +229,13 @@ function onRxjs() {
   });
 }
 
-function onOther(name: string, cwd: string, edits, expected: RegExp): Promise<Row> {
+function onOther(name: string, cwd: string, editor, expected: RegExp): Promise<Row> {
+  const edits = editor();
   const { path } = edits[0].args;
   return inEditor(cwd, path, async (start, model) => {
     const pi = await start();
     const [, first] = await play(pi, model, [read(path), ...edits], READING_MS);
-    const rounds = await play(pi, model, repeat(edits, 8));
+    const rounds = await play(pi, model, repeat([editor], 8));
     assert.match(rounds.at(-2).text, expected);
     return {
       name,

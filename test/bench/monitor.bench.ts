@@ -11,7 +11,7 @@ import { RpcPi } from "../support/pi.ts";
 import { scratchFolder, useScratchHome } from "../support/scratch.ts";
 import { measureCommand } from "./process-memory.ts";
 import { median, milliseconds, type Row } from "./report.ts";
-import { RXJS_BODY_EDITS, rxjsProject } from "./support/edit-projects.ts";
+import { rxjsEditors, rxjsProject } from "./support/edit-projects.ts";
 
 const ROWS = 1_000_000;
 const BATCH = 10_000;
@@ -26,16 +26,12 @@ async function realSession(): Promise<Row[]> {
   const home = useScratchHome();
   const model = await ScriptedModel.serve(home);
   const pi = await RpcPi.start({ cwd: rxjsProject(), home, env: { PI_HUB_TRUST: "1" } });
-  const [edits] = RXJS_BODY_EDITS;
+  const [editor] = rxjsEditors().bodies;
+  const edits = editor();
   model.script(read(edits[0].args.path), ...edits, "Warm.");
   await pi.prompt("warm up");
   const since = new Date().toISOString();
-  model.script(
-    ...Array(2 * EDIT_ROUNDS)
-      .fill(edits)
-      .flat(),
-    "Done.",
-  );
+  model.script(...Array.from({ length: 2 * EDIT_ROUNDS }, editor).flat(), "Done.");
   await pi.prompt("edit");
   await pi.close();
   model.close();

@@ -12,17 +12,52 @@ const ESLINT_CONFIG = `import tseslint from "typescript-eslint";
 export default tseslint.config(...tseslint.configs.recommended);
 `;
 
-/** An edit and the edit that takes it back. */
-export const toggle = (path: string, from: string, to: string) => [edit(path, from, to), edit(path, to, from)];
+/**
+ * Each call gives an edit that breaks one place and an edit that mends it. No version of the text comes twice, as a
+ * checker may remember one.
+ */
+export function breakAndMend(path: string, first: string, broken: Version, mended: Version) {
+  let [text, round] = [first, 0];
+  return () => {
+    const [from, bad, good] = [text, broken(++round), mended(round)];
+    text = good;
+    return [edit(path, from, bad), edit(path, bad, good)];
+  };
+}
 
-export const RXJS_BODY_EDITS = [
-  toggle("src/internal/operators/map.ts", "let index = 0;", "let index = '0';"),
-  toggle("src/internal/operators/filter.ts", "let index = 0;", "let index = '0';"),
-  toggle("src/internal/operators/take.ts", "let seen = 0;", "let seen = '0';"),
-  toggle("src/internal/Subject.ts", "this.hasError = this.isStopped = true;", "this.hasError = this.isStopped = 1;"),
-];
+type Version = (round: number) => string;
 
-export const RXJS_SIGNATURE_EDIT = toggle("src/internal/util/arrRemove.ts", "item: T) {", "item: T, from: number) {");
+const counter = (path: string, name: string) =>
+  breakAndMend(
+    path,
+    `let ${name} = 0`,
+    (n) => `let ${name} = '${n}'`,
+    (n) => `let ${name} = ${n}`,
+  );
+
+/** For one copy of the project. */
+export function rxjsEditors() {
+  const stop = "this.hasError = this.isStopped =";
+  return {
+    bodies: [
+      counter("src/internal/operators/map.ts", "index"),
+      counter("src/internal/operators/filter.ts", "index"),
+      counter("src/internal/operators/take.ts", "seen"),
+      breakAndMend(
+        "src/internal/Subject.ts",
+        `${stop} true;`,
+        (n) => `${stop} ${n};`,
+        (n) => `${stop} ${n} > 0;`,
+      ),
+    ],
+    signature: breakAndMend(
+      "src/internal/util/arrRemove.ts",
+      "item: T) {",
+      (n) => `item: T, from${n}: number) {`,
+      () => "item: T) {",
+    ),
+  };
+}
 
 export function rxjsProject() {
   const tsconfig = {
