@@ -24,6 +24,6 @@ export function footerText(
   return parts.join(paint("dim", " · "));
 }
 
-export function editorName({ info, endpoint }: Window): string {
+function editorName({ info, endpoint }: Window): string {
   return printable(info.ide?.name ?? endpoint.lock.ide ?? "editor");
 }

@@ -5,29 +5,29 @@ import { DEFAULT_MAX_TOKENS } from "./source-limits.ts";
 const Path = Type.String();
 const MaxTokens = Type.Optional(Type.Integer({ minimum: 1, default: DEFAULT_MAX_TOKENS }));
 
-export const QueryParams = Type.Object({
+const QueryParams = Type.Object({
   query: Type.String(),
   paths: Type.Optional(Type.Array(Path, { description: "Files, folders or globs" })),
   maxTokens: MaxTokens,
   maxDepth: Type.Optional(Type.Integer({ minimum: 0, description: "Relations to follow" })),
 });
 
-export const ReadParams = Type.Object({
+const ReadParams = Type.Object({
   path: Path,
   intent: Type.Optional(Type.String()),
   mode: Type.Optional(Type.Enum(["auto", "structure", "deep"])),
   maxTokens: MaxTokens,
 });
 
-export const SpanParams = Type.Object({ path: Path, startLine: Type.Integer(), endLine: Type.Integer() });
+const SpanParams = Type.Object({ path: Path, startLine: Type.Integer(), endLine: Type.Integer() });
 
-export const IndexParams = Type.Object({
+const IndexParams = Type.Object({
   path: Type.Optional(Path),
   mode: Type.Optional(Type.Enum(["structure", "deep"])),
   force: Type.Optional(Type.Boolean()),
 });
 
-export const StatusParams = Type.Object({ path: Type.Optional(Path) });
+const StatusParams = Type.Object({ path: Type.Optional(Path) });
 
 const Range = { startLine: Type.Integer(), endLine: Type.Integer() };
 

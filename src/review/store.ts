@@ -9,7 +9,7 @@ import { SessionRecord, type Step } from "./record.ts";
 
 export const KEPT_MS = 14 * 24 * 60 * 60_000;
 /** For each project. Past it, the oldest contents go, and their changes can no longer be undone. */
-export const KEPT_BYTES = 256 * 1024 * 1024;
+const KEPT_BYTES = 256 * 1024 * 1024;
 export const KEPT_STEPS = 5000;
 const KEPT_UNDOS = 20;
 /** Another hub may have written a blob for a record that it is about to save. */

@@ -5,7 +5,7 @@ import { findOnPath, pathFolders } from "../../src/platform/executables.ts";
 import { scratchFolder } from "./scratch.ts";
 
 /** Each package's name in a project, and which of this repository's packages it is. */
-export const NODE_TOOLS = { prettier: "prettier", eslint: "eslint", typescript: "typescript-api" };
+const NODE_TOOLS = { prettier: "prettier", eslint: "eslint", typescript: "typescript-api" };
 
 /** Installs this repository's packages in `project` by link. `typescript-api` is TypeScript 5, `typescript` is 7. */
 export function linkPackages(project: string, packages: Record<string, string> = NODE_TOOLS) {

@@ -8,7 +8,7 @@ const Text = Type.String();
 const OptionalText = Type.Optional(Text);
 const Lines = { startLine: LineNumber, endLine: LineNumber };
 
-export const TABS = ["diagnostics", "index", "sessions", "monitor"] as const;
+const TABS = ["diagnostics", "index", "sessions", "monitor"] as const;
 export type Tab = (typeof TABS)[number];
 
 /** The worst first. */

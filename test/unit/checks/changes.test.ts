@@ -3,6 +3,8 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { execa } from "execa";
+import { MAX_CHANGED_FILES, MAX_CHECKED_BYTES } from "../../../src/checks/changes/change.ts";
+import { MAX_LISTED_FILES } from "../../../src/checks/listing.ts";
 import { Agent } from "../../support/agent.ts";
 import { closing } from "../../support/cleanup.ts";
 import { eventually } from "../../support/eventually.ts";
@@ -105,6 +107,24 @@ ${name}
       Object.fromEntries(Array.from({ length }, (_, n) => [`${name}${n}.js`, "debugger;"]));
     const reports = await Promise.all([first.write(batch("a", 150)), first.write(batch("b", 1))]);
     assert.equal(reports[0].counts.errors + reports[1].counts.errors, 151);
+  });
+
+  test("files are checked up to the limits of number and size, and named as not checked past them", async () => {
+    const first = await open(NO_DEBUGGER);
+    const many = (length, text) => Object.fromEntries(Array.from({ length }, (_, n) => [`a${n}.js`, text]));
+    assert.equal((await first.write(many(MAX_CHANGED_FILES, "debugger;"))).counts.errors, MAX_CHANGED_FILES);
+    assert.match((await first.write(many(MAX_CHANGED_FILES + 1, ""))).text, /Not checked: 201 changed files/);
+
+    const sized = (bytes) => ({ "big.js": "debugger; //".padEnd(bytes, "-") });
+    assert.equal((await first.write(sized(MAX_CHECKED_BYTES))).counts.errors, 1);
+    assert.match((await first.write(sized(MAX_CHECKED_BYTES + 1))).text, /Not checked: 1 changed file .*over 4 MiB/);
+  });
+
+  test("a listing takes files up to its limit, and refuses more", async () => {
+    const names = Array.from({ length: MAX_LISTED_FILES }, (_, n) => `many/${n % 100}/${n}.txt`);
+    const first = await open(Object.fromEntries([...names, "one.txt"].map((name) => [name, "x"])));
+    await eventually(async () => assert.equal((await first.list("many")).fileCount, MAX_LISTED_FILES), 60_000);
+    await assert.rejects(first.list("many", "one.txt"), /10001 files, and the limit is 10000/);
   });
 
   test("a checkout of five thousand files is one line", async () => {

@@ -1,11 +1,22 @@
 import assert from "node:assert/strict";
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { readContent } from "../../../src/checks/changes/change.ts";
+import { stateKey, statePath } from "../../../src/platform/state.ts";
 import { contentWithout, pendingPrompts, placedHunks } from "../../../src/review/overview.ts";
 import { Review } from "../../../src/review/review.ts";
-import { KEPT_MS } from "../../../src/review/store.ts";
+import { KEPT_MS, KEPT_STEPS } from "../../../src/review/store.ts";
 import { scratchFolder, useScratchHome, writeFiles } from "../../support/scratch.ts";
 
 const lines = (...words: string[]) => words.map((word) => `${word}\n`).join("");
@@ -158,6 +169,44 @@ suite("review", () => {
     utimesSync(join(folder, old), longAgo, longAgo);
     await project({ a: "old" }).agent("a", "new");
     assert.deepEqual([readdirSync(folder).length, readdirSync(folder).includes(old)], [1, false]);
+  });
+
+  test("a session keeps its latest changes and undos up to the limits, and a file has marks for its latest", async () => {
+    const { review, agent, hunks, text } = project({ a: "" });
+    for (let prompt = 0; prompt < 51; prompt++) await agent("a", `${text("a")}${prompt}\n`, `p${prompt}`);
+    assert.deepEqual(
+      (await hunks("a")).map(({ line }) => line),
+      Array.from({ length: 50 }, (_, index) => index + 1),
+    );
+
+    for (let prompt = 50; prompt >= 30; prompt--) await review.undo({ session: "s", prompts: [`p${prompt}`] });
+    for (let redo = 0; redo < 21; redo++) await review.redo("s");
+    assert.match(text("a"), /\n49\n$/);
+
+    const record = review.store.of("s");
+    for (const [count, oldest] of [
+      [KEPT_STEPS, "0"],
+      [KEPT_STEPS + 1, "1"],
+    ]) {
+      const steps = Array.from({ length: count }, (_, id) => ({ ...record.steps[0], id: String(id) }));
+      await review.store.save({ ...record, steps });
+      assert.equal(review.store.of("s").steps[0].id, oldest);
+    }
+  });
+
+  test("whatever a damaged record holds, it is listed or passed over", async () => {
+    const { root, path, agent, listed } = project({ a: lines("1", "2") });
+    await agent("a", lines("1", "two"));
+    const file = statePath("review", stateKey(root), `${stateKey("s")}.json`);
+    const whole = readFileSync(file, "utf8");
+    const filler = fc.oneof(fc.string(), fc.constantFrom("9", "999999999999", "null", "-", "../"));
+    const property = fc.asyncProperty(fc.nat(whole.length), fc.nat(3), filler, async (at, cut, put) => {
+      writeFileSync(file, whole.slice(0, at) + put + whole.slice(at + cut));
+      const fresh = new Review(root, () => false);
+      assert.ok(listed(fresh).length <= 1);
+      assert.ok((await placedHunks(fresh, path("a"), () => lines("1", "two"))).length <= 1);
+    });
+    await fc.assert(property, { numRuns: 500 });
   });
 
   test("however edits, keeps, undos and redos interleave, no undo takes a line of the user's or of another session's", async () => {

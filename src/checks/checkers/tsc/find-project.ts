@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { createFilesMatcher, parseTsconfig, type TsConfigJsonResolved } from "get-tsconfig";
 import { canonicalPath } from "../../../platform/paths.ts";
 
-export const TYPESCRIPT_FILE = /\.([cm]?ts|tsx)$/i;
+const TYPESCRIPT_FILE = /\.([cm]?ts|tsx)$/i;
 
 /**
  * The tsconfig that holds `path`: of `candidates`, nearest first, or of the projects that they refer to. A TypeScript

@@ -16,7 +16,7 @@ export function isInert(module: Module, node: Node): boolean {
 }
 
 /** Whether it is inert, and gives the same value whatever runs before it. */
-export function isSteady(module: Module, node: Node): boolean {
+function isSteady(module: Module, node: Node): boolean {
   const names = node.walk(module.dialect.isDeferred).filter(module.dialect.isName);
   return isInert(module, node) && names.every((name) => !changesBehindCalls(module, name));
 }
