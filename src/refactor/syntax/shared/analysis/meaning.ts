@@ -5,6 +5,8 @@ import { listedNames } from "../parsing/python.ts";
 import type { Node } from "../parsing/tree.ts";
 import type { Workspace } from "../parsing/workspace.ts";
 
+const MAY_HAVE_STAR = /\b(export|import)[\s\\]*(type\s*)?\*(?!\s*as\b)/;
+
 export interface Definition {
   module: Module;
   binding: Binding;
@@ -92,6 +94,10 @@ export class Resolver {
 
   #throughStars(module: Module, name: string): { entry: Import; meaning: Meaning } | undefined {
     for (const entry of module.imports.filter((entry) => entry.name === "*").reverse()) {
+      // A barrel may lead to hundreds of files, and most need no parsing to be ruled out.
+      const [path] = this.#workspace.resolve(entry.source, module.path);
+      const text = path ? this.#workspace.text(path) : "";
+      if (!text.includes(name) && !MAY_HAVE_STAR.test(text)) continue;
       const file = this.#workspace.moduleAt(entry.source, module);
       const meaning = file && isStarred(file, name) ? this.exported(file, name) : undefined;
       if (meaning) return { entry, meaning };
