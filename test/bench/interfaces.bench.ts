@@ -73,8 +73,10 @@ async function measure(project: string, cwd: string, path: string, symbol: strin
   try {
     await pi.call("load_tools", { group: "analysis" });
     const rows: Row[] = [];
+    // All of them first, so that nothing is still starting while another is timed.
+    const firsts = [];
+    for (const [name, args] of requests) firsts.push(await timeOf(() => askMcp(name, args)));
     for (const [name, args, command] of requests) {
-      const first = await timeOf(() => askMcp(name, args));
       const tool = TOOLS.find((each) => each.name === name);
       const editor = await typical(() => timeOf(() => tool.run(hub, args)));
       const ways = [
@@ -82,7 +84,7 @@ async function measure(project: string, cwd: string, path: string, symbol: strin
         `MCP ${await typical(() => timeOf(() => askMcp(name, args)))}`,
         ...(command ? [`command line ${await typical(() => timeOf(() => runCommand(command)))}`] : []),
       ];
-      const against = `the editor's hub ${editor}; the first call ${milliseconds(first)}`;
+      const against = `the editor's hub ${editor}; the first call ${milliseconds(firsts.shift())}`;
       rows.push({ name: `${project}: ${name}`, measured: ways.join(", "), against });
     }
     return rows;

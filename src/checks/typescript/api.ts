@@ -11,6 +11,8 @@ export interface TypeCheckRequest {
   files: { path: string; before?: string | null; after: string | null }[];
   /** Which files to check: the given ones, those that their change of shape affects, or both. */
   scope: "files" | "importers" | "both";
+  /** The files may be written next, and checked again. */
+  isPlan?: boolean;
   /** How long to go on with affected files. */
   budgetMs: number;
 }

@@ -42,6 +42,7 @@ export class TypeChecker {
       ? project.programFor(new Map(files.map(({ path, before }) => [path, before ?? null])))
       : undefined;
     const now = project.programFor(new Map(files.map(({ path, after }) => [path, after])));
+    if (!request.isPlan) project.forgetAllButLatest();
 
     const deadline = performance.now() + request.budgetMs;
     const pathOf = pathFinder(files.map(({ path }) => path));

@@ -27,7 +27,7 @@ export class TypeProject {
   readonly #lender: Lender;
   #config: ProjectConfig;
   #trees: SyntaxTrees;
-  /** The newest first. Two, so that checking a refactoring once it is written reuses the check of its plan. */
+  /** The newest first, and at most two. */
   #builds: Build[] = [];
   /** Lookups of package.json files, which the compiler repeats for every file of every program. */
   #manifests = new Map<string, string | undefined>();
@@ -104,6 +104,11 @@ export class TypeProject {
     const state = new ProgramState(this.#ts, program);
     this.#builds = [{ state, rootNames, hidden, supplied }, ...this.#builds.slice(0, 1)];
     return state;
+  }
+
+  /** Each program holds all the types that were worked out in it. */
+  forgetAllButLatest(): void {
+    this.#builds.splice(1);
   }
 
   #host(

@@ -38,7 +38,7 @@ export class TypeScriptBackend implements Pick<RefactorEditor, "proposals" | "ne
     const configs = new Set(files.filter(({ before }) => before !== null).map(({ path }) => configOf(path)));
     for (const config of configs) {
       const alsoInclude = config ? undefined : related.filter(isScript);
-      const request = { config, files, alsoInclude, scope: "both", budgetMs: CHECK_BUDGET_MS } as const;
+      const request = { config, files, alsoInclude, scope: "both", isPlan: true, budgetMs: CHECK_BUDGET_MS } as const;
       const { observations, leftOver } = await this.#server.check(request, signal);
       const errors = added(
         observations.flatMap(({ earlier }) => earlier ?? []),
